@@ -1,0 +1,2 @@
+project:
+  output-dir: _docs

@@ -1,0 +1,114 @@
+"""The notebook workflow in one place. Run `python tools/book.py --help`."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+ROOT = Path(__file__).resolve().parents[1]
+PACKAGE = ROOT / "cgp_lit"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def notebooks() -> list[Path]:
+    """Every notebook of the book."""
+    return sorted(path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+
+
+def sh(*command: str | Path) -> None:
+    """Run a tool of this environment, and stop if it fails."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), str(ROOT / ".tools/bin"), os.environ["PATH"]])
+    program = shutil.which(command[0], path=path)
+    if program is None:
+        sys.exit(f"{command[0]} is not installed; see CONTRIBUTING.md.")
+    if subprocess.run([program, *command[1:]], cwd=ROOT, env=os.environ | {"PATH": path}).returncode:
+        sys.exit(f"Failed: {' '.join(map(str, command))}")
+
+
+def execute(path: Path) -> nbformat.NotebookNode:
+    """Run a notebook in a fresh kernel, as Run All does, and return it with its outputs."""
+    notebook = nbformat.read(path, as_version=4)
+    options = {"timeout": 1800, "record_timing": False, "store_widget_state": False, "coalesce_streams": True}
+    return NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **options).execute()
+
+
+def refresh(paths: list[Path]) -> None:
+    """Store fresh outputs, without what is only alive in a kernel: progress bars, notices and widgets."""
+    for path in paths or notebooks():
+        notebook = execute(path)
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.outputs = [output for output in cell.outputs if not is_transient(output)]
+        nbformat.write(notebook, path)
+        sh("nbdev-clean", "--fname", path.resolve())
+
+
+def is_transient(output: nbformat.NotebookNode) -> bool:
+    return output.get("name") == "stderr" or WIDGET_VIEW in output.get("data", {})
+
+
+def generated() -> dict[Path, bytes]:
+    return {path: path.read_bytes() for path in [*PACKAGE.rglob("*.py"), ROOT / "README.md"]}
+
+
+def export() -> None:
+    """Write the package and the README anew. Old modules go first, so that no orphan survives."""
+    sh("quarto", "check", "versions", "--quiet")  # nbdev would try to install it with sudo
+    for module in PACKAGE.rglob("*.py"):
+        module.unlink()
+    sh("nbdev-export")
+    sh("nbdev-readme")
+
+
+def lint() -> None:
+    sh("ruff", "format", "--check", "--quiet")
+    sh("ruff", "check", "--quiet")
+    sh("mypy")
+    sh("lint-imports", "--no-logo")
+
+
+def check() -> None:
+    """Lint, then fail if an export changes anything."""
+    lint()
+    before = generated()
+    export()
+    after = generated()
+    stale = [str(path.relative_to(ROOT)) for path in before | after if before.get(path) != after.get(path)]
+    if stale:
+        sys.exit(f"Out of step with the notebooks (now rewritten): {', '.join(stale)}")
+
+
+def prepare() -> None:
+    """Format, clean, export and lint: the step before a commit."""
+    sh("ruff", "check", "--quiet", "--select", "I", "--fix-only", "nbs", "tests", "tools")
+    sh("ruff", "format", "--quiet")
+    sh("nbdev-clean")
+    export()
+    lint()
+
+
+def docs() -> None:
+    """Build the site in _docs."""
+    export()
+    sh("nbdev-docs")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    for command in (prepare, check, docs, refresh):
+        subparser = commands.add_parser(command.__name__, help=command.__doc__)
+        subparser.set_defaults(command=command)
+        if command is refresh:
+            subparser.add_argument("paths", nargs="*", type=Path, help="notebooks (default: all)")
+    arguments = vars(parser.parse_args())
+    arguments.pop("command")(**arguments)
+
+
+if __name__ == "__main__":
+    main()
