@@ -75,4 +75,15 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                      'cgp_lit.core.random.normal': ('core/random.html#normal', 'cgp_lit/core/random.py'),
                                      'cgp_lit.core.random.spawn': ('core/random.html#spawn', 'cgp_lit/core/random.py'),
                                      'cgp_lit.core.random.stream': ('core/random.html#stream', 'cgp_lit/core/random.py'),
-                                     'cgp_lit.core.random.uniform': ('core/random.html#uniform', 'cgp_lit/core/random.py')}}}
+                                     'cgp_lit.core.random.uniform': ('core/random.html#uniform', 'cgp_lit/core/random.py')},
+            'cgp_lit.core.style': { 'cgp_lit.core.style.Picture': ('core/style.html#picture', 'cgp_lit/core/style.py'),
+                                    'cgp_lit.core.style.Picture.__init__': ('core/style.html#picture.__init__', 'cgp_lit/core/style.py'),
+                                    'cgp_lit.core.style.Picture.__repr__': ('core/style.html#picture.__repr__', 'cgp_lit/core/style.py'),
+                                    'cgp_lit.core.style.Picture._repr_mimebundle_': ( 'core/style.html#picture._repr_mimebundle_',
+                                                                                      'cgp_lit/core/style.py'),
+                                    'cgp_lit.core.style.Picture.png': ('core/style.html#picture.png', 'cgp_lit/core/style.py'),
+                                    'cgp_lit.core.style._style': ('core/style.html#_style', 'cgp_lit/core/style.py'),
+                                    'cgp_lit.core.style.figure': ('core/style.html#figure', 'cgp_lit/core/style.py'),
+                                    'cgp_lit.core.style.figure_for': ('core/style.html#figure_for', 'cgp_lit/core/style.py'),
+                                    'cgp_lit.core.style.line_style': ('core/style.html#line_style', 'cgp_lit/core/style.py'),
+                                    'cgp_lit.core.style.plain': ('core/style.html#plain', 'cgp_lit/core/style.py')}}}
