@@ -131,6 +131,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                      'cgp_lit.core.random.below': ('core/random.html#below', 'cgp_lit/core/random.py'),
                                      'cgp_lit.core.random.bits': ('core/random.html#bits', 'cgp_lit/core/random.py'),
                                      'cgp_lit.core.random.normal': ('core/random.html#normal', 'cgp_lit/core/random.py'),
+                                     'cgp_lit.core.random.nth': ('core/random.html#nth', 'cgp_lit/core/random.py'),
                                      'cgp_lit.core.random.spawn': ('core/random.html#spawn', 'cgp_lit/core/random.py'),
                                      'cgp_lit.core.random.stream': ('core/random.html#stream', 'cgp_lit/core/random.py'),
                                      'cgp_lit.core.random.uniform': ('core/random.html#uniform', 'cgp_lit/core/random.py')},

@@ -32,7 +32,7 @@ def _ranges(
     choices, skips = np.append(choices, [inputs + nodes] * outputs), np.append(skips, [0] * outputs)
     return read_only(choices.astype(np.int32)), read_only(skips.astype(np.int32))
 
-# %% ../../nbs/cgp/01_genomes.ipynb #a0e185b2
+# %% ../../nbs/cgp/01_genomes.ipynb #f2710df4
 class Layout(NamedTuple):
     """A grid, as kernels read it. Node n has the address `inputs + n`, and its genes start at `n * width`."""
 
@@ -42,6 +42,7 @@ class Layout(NamedTuple):
     width: int  # genes in a node
     connections: tuple[int, ...]  # (1, …, width - 1); a tuple's length is compiled in, which unrolls loops
     mutable: int  # mutation may change the genes before this one
+    skips: bool  # does levels-back put any node out of reach?
     choices: Array  # for each gene, the number of its legal values
     skipped: Array
     arities: Array  # of each primitive
@@ -54,7 +55,7 @@ class Layout(NamedTuple):
 @kernel(inline=True)
 def legal_value(layout: Layout, gene: Any, choice: Any) -> Any:
     """The gene's legal value number `choice`, counting from 0."""
-    return choice + layout.skipped[gene] * (choice >= layout.inputs)
+    return choice + layout.skipped[gene] * (choice >= layout.inputs) if layout.skips else choice
 
 # %% ../../nbs/cgp/01_genomes.ipynb #f1f92538
 DTYPES: dict[str, np.dtype[Any]] = {"integer": np.dtype(np.int32), "real": np.dtype(np.float64)}
@@ -90,7 +91,7 @@ def is_legal(genome: Array, layout: Layout) -> bool:
         legal &= is_legal_gene(genome, gene, layout)
     return legal
 
-# %% ../../nbs/cgp/01_genomes.ipynb #15fe2071
+# %% ../../nbs/cgp/01_genomes.ipynb #fbb1e22c
 def _checked(grid: "Grid", genome: Any) -> Array:
     given, layout = np.asarray(genome), grid.layout()
     if given.shape != (grid.genes,) or given.dtype.kind not in "iuf":
@@ -120,7 +121,7 @@ def _layout(grid: "Grid") -> Layout:
     mutable, connections = grid.genes - grid.outputs * grid.hold_outputs, tuple(range(1, grid.arity + 1))
     live, slots = np.zeros(inputs + nodes, np.bool_), np.arange(inputs + nodes)
     memory = live, slots, np.zeros((2, nodes), np.uint32), np.zeros(grid.genes, np.uint64)
-    facts = inputs, nodes, grid.outputs, grid.arity + 1, connections, mutable
+    facts = inputs, nodes, grid.outputs, grid.arity + 1, connections, mutable, grid.levels_back < grid.columns
     return Layout(*facts, *ranges, read_only(np.array(arities)), *memory)
 
 # %% ../../nbs/cgp/01_genomes.ipynb #d9692b39

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ON_GRIDS', 'MUTATIONS', 'redraw', 'point', 'per_gene', 'per_node']
 
-# %% ../../nbs/cgp/04_mutation.ipynb #c04ea353
+# %% ../../nbs/cgp/04_mutation.ipynb #4822cbab
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from .decoding import decode
 from .genomes import Layout
 from ..core.kernels import Array, kernel
-from ..core.random import bits, uniform
+from ..core.random import bits, nth, uniform
 from ..evolution.operators import Operator, mutation
 
 ON_GRIDS = ("integer", "real")
@@ -24,16 +24,16 @@ def redraw(genome: Array, gene: Any, layout: Layout, real: float) -> None:
     """Set a gene from a uniform number `real`."""
     genome[gene] = real if isinstance(genome[gene], float) else decode(layout, gene, real)
 
-# %% ../../nbs/cgp/04_mutation.ipynb #e2fdb869
+# %% ../../nbs/cgp/04_mutation.ipynb #54fc4556
 @mutation(encodings=ON_GRIDS)
 def point(child: Array, layout: Layout, rate: float, rng: Array) -> None:
     """Redraw a fixed share of the genes."""
-    count, taken = max(int(rate * layout.mutable + 0.5), int(rate > 0)), bits(rng)
+    count, key = max(int(rate * layout.mutable + 0.5), int(rate > 0)), bits(rng)
     for top in range(layout.mutable - count, layout.mutable):
-        drawn = uniform(rng) * (top + 1)
-        gene = np.uint64(top if layout.marks[np.uint64(int(drawn))] == taken else int(drawn))
-        layout.marks[gene] = taken
-        redraw(child, gene, layout, drawn - int(drawn))
+        drawn, fraction = nth(key, top, top + 1)
+        gene = np.uint64(top) if layout.marks[drawn] == key else drawn
+        layout.marks[gene] = key  # a mark that no other child uses, so marks need no wiping
+        redraw(child, gene, layout, fraction)
 
 # %% ../../nbs/cgp/04_mutation.ipynb #03a92faf
 @mutation(encodings=ON_GRIDS)
