@@ -82,8 +82,8 @@ def test_kept_parts_print_differentiate_and_pickle():
     assert str(expression) == "safe_div(sin(x), (((x**2) * x) + x))"
     assert sympy.latex(expression**2).startswith(r"{\operatorname{safe\_div}")
     assert expression.doit().args == (sympy.sin(x), x**3 + x)
-    assert expression.diff(x).subs(x, 2) == pytest.approx((sympy.sin(x) / (x**3 + x)).diff(x).subs(x, 2.0))
-    assert expression.evalf(subs={x: 2}) == pytest.approx(np.sin(2) / 10)
+    assert float(expression.diff(x).subs(x, 2)) == pytest.approx(np.cos(2) / 10 - 13 * np.sin(2) / 100)
+    assert float(expression.evalf(subs={x: 2})) == pytest.approx(np.sin(2) / 10)
     assert pickle.loads(pickle.dumps(expression)) == expression
 
 

@@ -62,7 +62,7 @@ class Primitive:
     def __reduce_ex__(self, protocol: Any) -> Any:
         return (_by_name, (self.name,)) if self.built_in else super().__reduce_ex__(protocol)
 
-# %% ../../nbs/core/01_primitives.ipynb #384781cb
+# %% ../../nbs/core/01_primitives.ipynb #96784181
 PRIMITIVES: dict[str, Primitive] = {}
 
 
@@ -76,7 +76,8 @@ def _around_zero(low: float, high: float) -> list[float]:
 
 def _built_in(name: str, value: Callable[..., Any], **forms: Any) -> None:
     arity = len(inspect.signature(value).parameters)
-    PRIMITIVES[name] = Primitive(name, arity, kernel(value, inline=True), **{"turns": _around_zero} | forms)
+    forms.setdefault("turns", _around_zero)
+    PRIMITIVES[name] = Primitive(name, arity, kernel(value, inline=True), **forms)
 
 # %% ../../nbs/core/01_primitives.ipynb #7bd0b32d
 def _arithmetic(name: str, value: Callable[..., Any], text: Notation, latex: Notation | None = None) -> None:
@@ -100,7 +101,7 @@ _built_in(
     guard="safe_div",
 )
 
-# %% ../../nbs/core/01_primitives.ipynb #fc15995f
+# %% ../../nbs/core/01_primitives.ipynb #f734bc8e
 def _power_turns(low: float, high: float) -> list[float]:
     first, last, largest_odd = float(np.ceil(low)), float(np.floor(high)), 2.0**53 - 1
     whole = [first, first + 1, last - 1, last, -1, 1, -largest_odd, largest_odd]
@@ -109,10 +110,10 @@ def _power_turns(low: float, high: float) -> list[float]:
 
 _built_in(
     "pow",
-    lambda a, b: np.power(a, b),
+    lambda a, b: np.float_power(a, b),  # np.power takes short cuts for some exponents
     text=Notation("%s**%s", POWER, (ATOM, ATOM)),
     latex=Notation("{%s}^{%s}", POWER, (ATOM, 0)),
-    numpy="np.float_power({0}, {1})",  # np.power takes short cuts that round otherwise
+    numpy="np.float_power({0}, {1})",
     symbolic=lambda sympy, a, b: a**b,
     turns=_power_turns,
     exact=False,

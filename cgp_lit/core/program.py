@@ -124,7 +124,7 @@ class _Written:
         latex = self.latex()
         return rf"$\displaystyle {latex}$" if len(latex) <= 4000 else None  # None leaves it to the text
 
-# %% ../../nbs/core/03_program.ipynb #02320bca
+# %% ../../nbs/core/03_program.ipynb #f085c2bc
 class _Exported:
     def source(self: Any, language: str = "python") -> str:
         """Stand-alone source code that defines the function `predict`."""
@@ -143,6 +143,12 @@ class _Exported:
         from cgp_lit.core.saving import save
 
         save(self, path)
+
+    def draw(self: Any, **options: Any) -> Any:
+        """A picture of the program. `options` go to `draw_program`."""
+        from cgp_lit.core.drawing import draw_program
+
+        return draw_program(self, **options)
 
 # %% ../../nbs/core/03_program.ipynb #05a67b20
 @dataclass(frozen=True, repr=False)

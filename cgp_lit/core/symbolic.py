@@ -90,9 +90,13 @@ def _printed(call: AsWritten, printer: Any, style: Style) -> str:
     written, binding = applied(style, primitive.guard or primitive.name, notation, parts)
     return written if binding == ATOM else style.brackets % written
 
-# %% ../../nbs/core/08_sympy.ipynb #f3c99d34
+# %% ../../nbs/core/08_sympy.ipynb #5a42a8f8
 class SafeDivision(AsWritten):
     """a / b, or 1 where b is zero."""
+
+    @classmethod
+    def eval(cls, *arguments: Any) -> Any:
+        return sympy.Integer(1) if arguments[1].is_zero else super().eval(*arguments)
 
     def _eval_rewrite_as_Piecewise(self, a: Any, b: Any, **hints: Any) -> Any:
         return sympy.Piecewise((1, sympy.Eq(b, 0)), (a / b, True))

@@ -6,7 +6,7 @@
 __all__ = ['TEXT', 'LATEX', 'text_name', 'text_number', 'latex_name', 'named_terms', 'Piece', 'Style', 'applied', 'to_text',
            'to_latex']
 
-# %% ../../nbs/core/05_text.ipynb #2bd134d4
+# %% ../../nbs/core/05_text.ipynb #bad3725d
 import keyword
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from .bounds import guarded
 from .primitives import ATOM, PRIMITIVES, PRODUCT, SIGN, Notation, Primitive
-from .program import Node, Program
+from .program import Program
 
 # %% ../../nbs/core/05_text.ipynb #4e8b1581
 def _quoted(name: str) -> str:
@@ -32,8 +32,8 @@ def text_number(value: float) -> str:
     """The shortest digits that give `value` back."""
     return repr(value).removesuffix(".0")
 
-# %% ../../nbs/core/05_text.ipynb #bb9112ce
-_ESCAPES = {c: "\\" + c for c in "#$%&_{} "} | {"\\": r"\backslash ", "^": r"\hat{\ }", "~": r"{\sim}"}
+# %% ../../nbs/core/05_text.ipynb #88973b15
+_ESCAPES = {c: "\\" + c for c in "#$%&_{} "} | {"\\": r"\backslash ", "^": r"{{}^{\wedge}}", "~": r"{\sim}"}
 
 
 def _escaped(name: str) -> str:
