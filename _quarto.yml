@@ -17,7 +17,7 @@ website:
       - text: Home
         href: index.ipynb
       - section: Programs
-        contents: core/0*.ipynb
+        contents: [auto: "core/[01]*.ipynb"]
       - section: Problems
         contents: problems/*.ipynb
       - section: Evolution

@@ -34,7 +34,8 @@ def execute(path: Path) -> nbformat.NotebookNode:
     """Run a notebook in a fresh kernel, as Run All does, and return it with its outputs."""
     notebook = nbformat.read(path, as_version=4)
     options = {"timeout": 1800, "record_timing": False, "store_widget_state": False, "coalesce_streams": True}
-    return NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **options).execute()
+    client = NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **options)
+    return client.execute(stderr=subprocess.DEVNULL)  # the kernel's own log; cells' errors are raised
 
 
 def refresh(paths: list[Path]) -> None:

@@ -15,7 +15,7 @@ from ..core.evaluator import OUTPUT
 from ..core.kernels import Array, kernel
 from ..core.program import Program, from_code
 
-# %% ../../nbs/cgp/02_decoding.ipynb #df8c4455
+# %% ../../nbs/cgp/02_decoding.ipynb #dfcbb7bf
 @kernel(inline=True)
 def decode(layout: Layout, gene: Any, real: float) -> Any:
     """The integer that the value `real` of a gene stands for."""
@@ -31,10 +31,17 @@ def read(genome: Array, gene: Any, layout: Layout) -> Any:
     return np.uint32(decode(layout, position, value) if isinstance(value, float) else value)
 
 
+@kernel
+def _read_all(genome: Array, layout: Layout, values: Array) -> None:
+    for gene in range(len(genome)):
+        values[gene] = read(genome, gene, layout)
+
+
 def to_integer(genome: Any, grid: Grid) -> Array:
     """The integer genome that `genome` stands for."""
-    genes, layout = grid.checked(genome), grid.layout()
-    return np.array([read(genes, gene, layout) for gene in range(grid.genes)], np.int32)
+    values = np.zeros(grid.genes, np.int32)
+    _read_all(grid.checked(genome), grid.layout(), values)
+    return values
 
 # %% ../../nbs/cgp/02_decoding.ipynb #3bdcb73e
 def real_range(grid: Grid, gene: int, value: int) -> tuple[float, float]:

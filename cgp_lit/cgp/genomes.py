@@ -18,7 +18,7 @@ from ..core.primitives import Primitive, primitive_set
 from ..core.random import below, stream, uniform
 from ..evolution.operators import read_only
 
-# %% ../../nbs/cgp/01_genomes.ipynb #3228fb7f
+# %% ../../nbs/cgp/01_genomes.ipynb #0f999551
 @lru_cache(maxsize=16)
 def _ranges(
     inputs: int, primitives: int, arity: int, nodes: int, rows: int, levels_back: int, outputs: int
@@ -29,8 +29,10 @@ def _ranges(
     choices[:, 1:] = (inputs + column * rows - skipped)[:, None]
     skips = np.zeros_like(choices)
     skips[:, 1:] = skipped[:, None]
-    choices, skips = np.append(choices, [inputs + nodes] * outputs), np.append(skips, [0] * outputs)
-    return read_only(choices.astype(np.int32)), read_only(skips.astype(np.int32))
+    ranges = np.array(
+        [np.append(choices, [inputs + nodes] * outputs), np.append(skips, [0] * outputs)], np.int32
+    )
+    return read_only(ranges[0]), read_only(ranges[1])
 
 # %% ../../nbs/cgp/01_genomes.ipynb #f2710df4
 class Layout(NamedTuple):
@@ -57,7 +59,7 @@ def legal_value(layout: Layout, gene: Any, choice: Any) -> Any:
     """The gene's legal value number `choice`, counting from 0."""
     return choice + layout.skipped[gene] * (choice >= layout.inputs) if layout.skips else choice
 
-# %% ../../nbs/cgp/01_genomes.ipynb #f1f92538
+# %% ../../nbs/cgp/01_genomes.ipynb #af67d8d9
 DTYPES: dict[str, np.dtype[Any]] = {"integer": np.dtype(np.int32), "real": np.dtype(np.float64)}
 
 
@@ -78,7 +80,7 @@ def create(genome: Array, layout: Layout, rng: Array) -> None:
 def is_legal_gene(genome: Array, gene: Any, layout: Layout) -> bool:
     value, inputs, skipped = genome[gene], layout.inputs, layout.skipped[gene]
     if isinstance(value, float):
-        return (value >= 0) & (value <= 1)
+        return bool((value >= 0) & (value <= 1))
     in_reach = (value < inputs) | (value >= inputs + skipped)
     return bool((value >= 0) & (value < layout.choices[gene] + skipped) & in_reach)
 

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['ENCODINGS', 'Shape', 'Operator', 'operator_for', 'read_only', 'crossover', 'mutation']
 
-# %% ../../nbs/evolution/04_operators.ipynb #2d6e6355
+# %% ../../nbs/evolution/04_operators.ipynb #68792fc9
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any, Protocol, overload
 
 import numpy as np
 
@@ -90,7 +90,7 @@ def _one_child(
     operator.function(child, *shown, shape.layout(), *rate, stream(whole("seed", seed)), *settings)
     return shape.checked(child)
 
-# %% ../../nbs/evolution/04_operators.ipynb #05dca3da
+# %% ../../nbs/evolution/04_operators.ipynb #54b55a6c
 ENCODINGS = ("integer", "real", "tree")
 _PARAMETERS = {"crossover": "child, mother, father, layout, rng", "mutation": "child, layout, rate, rng"}
 
@@ -110,7 +110,11 @@ def _operator(kind: str, function: Any, encodings: tuple[str, ...], mirrored: bo
     compiled = kernel(function, inline=True, boundscheck=guarded, _nrt=guarded)
     return Operator(function.__name__, kind, compiled, tuple(encodings), settings, mirrored)
 
-
+# %% ../../nbs/evolution/04_operators.ipynb #ffbeb92b
+@overload
+def crossover(function: Callable[..., None]) -> Operator: ...
+@overload
+def crossover(*, encodings: tuple[str, ...] = ..., mirrored: bool = ...) -> Callable[[Any], Operator]: ...
 def crossover(function: Any = None, *, encodings: tuple[str, ...] = ENCODINGS, mirrored: bool = False) -> Any:
     """Make a crossover from a function of `(child, mother, father, layout, rng)`."""
     if function is None:
@@ -118,6 +122,10 @@ def crossover(function: Any = None, *, encodings: tuple[str, ...] = ENCODINGS, m
     return _operator("crossover", function, encodings, mirrored)
 
 
+@overload
+def mutation(function: Callable[..., None]) -> Operator: ...
+@overload
+def mutation(*, encodings: tuple[str, ...] = ...) -> Callable[[Any], Operator]: ...
 def mutation(function: Any = None, *, encodings: tuple[str, ...] = ENCODINGS) -> Any:
     """Make a mutation from a function of `(child, layout, rate, rng)`."""
     if function is None:

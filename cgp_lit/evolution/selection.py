@@ -27,7 +27,7 @@ def tournament(fitness: Array, members: Array, size: int, rng: Array) -> Any:
         winner, best = (rival if theirs < best else winner), (theirs if theirs < best else best)
     return winner
 
-# %% ../../nbs/evolution/02_selection.ipynb #f88ed1ce
+# %% ../../nbs/evolution/02_selection.ipynb #b36fbdcb
 class Rules(NamedTuple):
     """A strategy, as kernels read it."""
 
@@ -38,6 +38,11 @@ class Rules(NamedTuple):
     father_tournament: int
     mother_tournament: int
     mutant_tournament: int
+
+    @property
+    def processed(self) -> int:
+        """The individuals that Koza's effort charges for a generation."""
+        return self.children + max(self.elites, 0)
 
 
 MOST_SURVIVORS, LARGEST_TOURNAMENT = (
