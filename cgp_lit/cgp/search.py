@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['CGP']
 
-# %% ../../nbs/cgp/06_search.ipynb #c597a6ce
+# %% ../../nbs/cgp/06_search.ipynb #6e0d7345
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from .crossover import CROSSOVERS
-from .decoding import lower
+from .decoding import lower, to_program
 from .genomes import DTYPES, Grid, create, is_legal
 from .mutation import MUTATIONS
 from ..core.checks import instance, named, whole
@@ -58,7 +58,7 @@ def _nodes(search: "CGP") -> int:
         raise ValueError(f"{search.rows} rows × {search.columns} columns is not {search.nodes} nodes.")
     return nodes
 
-# %% ../../nbs/cgp/06_search.ipynb #3264744b
+# %% ../../nbs/cgp/06_search.ipynb #61a38d97
 @dataclass(frozen=True, repr=False)
 class CGP(Search):
     """Cartesian genetic programming."""
@@ -104,5 +104,13 @@ class CGP(Search):
     def representation(self, problem: Problem) -> Representation:
         grid, encoding = self.grid(problem), _encoding(self)
         return Representation(
-            encoding, DTYPES[encoding], grid.genes, grid.nodes, grid.layout(), create, lower, is_legal
+            encoding,
+            DTYPES[encoding],
+            grid.genes,
+            grid.nodes,
+            grid.layout(),
+            create,
+            lower,
+            is_legal,
+            partial(to_program, grid=grid),
         )

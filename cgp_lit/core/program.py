@@ -192,16 +192,14 @@ class Program(_Written, _Exported):
         """The result for each row of `X`: one number, or one for each output if there are several."""
         return _predict(self, X)
 
-# %% ../../nbs/core/03_program.ipynb #8f222379
-def from_code(
-    code: Array, terminals: Sequence[str | float], primitives: Sequence[Primitive], tree: bool = False
-) -> Program:
+# %% ../../nbs/core/03_program.ipynb #471c3e57
+def from_code(code: Array, terminals: Sequence[str | float], primitives: Sequence[Primitive]) -> Program:
     """The program that `code` computes."""
     nodes: list[Node] = []
     position: dict[int, int] = {}
 
     def node_for(slot: int) -> int:
-        if slot < len(terminals) and (tree or slot not in position):
+        if slot < len(terminals) and slot not in position:
             position[slot] = len(nodes)
             nodes.append(Node(terminals[slot]))
         return position[slot]
