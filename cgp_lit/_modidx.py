@@ -205,6 +205,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                          'cgp_lit.core.primitives._choice': ('core/primitives.html#_choice', 'cgp_lit/core/primitives.py'),
                                          'cgp_lit.core.primitives._function': ( 'core/primitives.html#_function',
                                                                                 'cgp_lit/core/primitives.py'),
+                                         'cgp_lit.core.primitives._gate': ('core/primitives.html#_gate', 'cgp_lit/core/primitives.py'),
                                          'cgp_lit.core.primitives._infix': ('core/primitives.html#_infix', 'cgp_lit/core/primitives.py'),
                                          'cgp_lit.core.primitives._power_turns': ( 'core/primitives.html#_power_turns',
                                                                                    'cgp_lit/core/primitives.py'),

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['LONGEST', 'DEEPEST', 'Token', 'tokens', 'parse']
 
-# %% ../../nbs/core/06_parse.ipynb #7be45666
+# %% ../../nbs/core/06_parse.ipynb #ac8e2961
 import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple, NoReturn
 
-from .primitives import POWER, PRIMITIVES, PRODUCT, SIGN, SUM, Primitive, primitive_set
+from .primitives import BUILT_IN, POWER, PRIMITIVES, PRODUCT, SIGN, SUM, Primitive, primitive_set
 from .program import Node, Program, input_names
 
 # %% ../../nbs/core/06_parse.ipynb #6ff48c13
@@ -164,7 +164,7 @@ def _call(reader: _Reader, token: Token, depth: int) -> int:
     wanted = f"{primitive.arity} argument{'s' * (primitive.arity != 1)}"
     reader.refuse(token, f"{token.text} takes {wanted}, not {len(arguments)}")
 
-# %% ../../nbs/core/06_parse.ipynb #9b92fc2d
+# %% ../../nbs/core/06_parse.ipynb #d496873a
 def parse(text: str, inputs: Sequence[str] | None = None, primitives: Iterable[Primitive] = ()) -> Program:
     """The program that `text` describes. `primitives` are any that it calls which are not built in."""
     if not isinstance(text, str):
@@ -173,7 +173,7 @@ def parse(text: str, inputs: Sequence[str] | None = None, primitives: Iterable[P
         raise ValueError(f"A formula may have {LONGEST:,} characters, and this one has {len(text):,}.")
     inputs = None if inputs is None else input_names(inputs)
     own = primitive_set(primitives) if primitives else ()
-    reader = _Reader(text, inputs, PRIMITIVES | {"safe_div": PRIMITIVES["div"]} | {p.name: p for p in own})
+    reader = _Reader(text, inputs, {**BUILT_IN, "safe_div": PRIMITIVES["div"]} | {p.name: p for p in own})
     while reader.ahead[-1].kind == "name" and reader.ahead[-2].kind == "=":
         _define(reader)
     outputs = [_expression(reader, 0)]

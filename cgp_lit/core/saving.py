@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FORMAT', 'VERSION', 'LARGEST_FILE', 'to_dict', 'from_dict', 'write_atomically', 'save', 'load']
 
-# %% ../../nbs/core/09_saving.ipynb #0360d06d
+# %% ../../nbs/core/09_saving.ipynb #2517bcaa
 import json
 import os
 import textwrap
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from .checks import distinct, named
-from .primitives import PRIMITIVES, Primitive, primitive_set
+from .primitives import BUILT_IN, Primitive, primitive_set
 from .program import Node, Program
 
 # %% ../../nbs/core/09_saving.ipynb #e9253536
@@ -35,7 +35,7 @@ def to_dict(program: Program) -> dict[str, Any]:
     parts = {"inputs": program.inputs, "nodes": map(_node_to_dict, program.nodes), "outputs": program.outputs}
     return {"format": FORMAT, "version": VERSION} | {key: list(part) for key, part in parts.items()}
 
-# %% ../../nbs/core/09_saving.ipynb #b2cd41d4
+# %% ../../nbs/core/09_saving.ipynb #3bbb78e5
 def _node_from_dict(data: Any, position: int, own: Mapping[str, Primitive]) -> Node:
     match data:
         case {"input": str(name)} if len(data) == 1:
@@ -43,7 +43,7 @@ def _node_from_dict(data: Any, position: int, own: Mapping[str, Primitive]) -> N
         case {"constant": int(value) | float(value)} if len(data) == 1 and not isinstance(value, bool):
             return Node(float(str(value)))  # a huge whole number becomes infinity, which is refused
         case {"primitive": str(name), "arguments": list(arguments)} if len(data) == 2:
-            return Node(named("primitive", name, PRIMITIVES), tuple(arguments))
+            return Node(named("primitive", name, BUILT_IN), tuple(arguments))
         case {"custom": str(name), "arguments": list(arguments)} if len(data) == 2:
             if name not in own:
                 raise ValueError(f"The primitive {name!r} is not built in. Pass it in primitives=[...].")
