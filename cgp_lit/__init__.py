@@ -48,11 +48,14 @@ _all_ = [
     "to_real",
 ]
 
-# %% ../nbs/api.ipynb #1154f278
+# %% ../nbs/api.ipynb #7150bbac
 _ON_DEMAND = {
     "Report": "experiments.reports",
     "draw_genome": "cgp.drawing",
     "figure": "core.style",
+    "log_returns": "problems.prices",
+    "read_returns": "problems.prices",
+    "read_table": "problems.tables",
     "reproduce_crossover": "experiments.crossover_report",
 }
 
