@@ -23,12 +23,7 @@ from .population import NO_FATHER, SPARE, Population, copy
 from .rates import rate_at
 from .selection import Rules, tournament
 
-# %% ../../nbs/evolution/05_breeding.ipynb #d48accdf
-@kernel(inline=True)
-def _no_preparation(genome: Array, layout: Any) -> None:
-    pass
-
-
+# %% ../../nbs/evolution/05_breeding.ipynb #64f6c578
 @dataclass(frozen=True)
 class Representation:
     """A way of writing programs as genomes, fitted to a problem."""
@@ -42,7 +37,6 @@ class Representation:
     lower: Callable[..., tuple[int, int, float]]  # (genome, layout, code) to (instructions, size, penalty)
     is_legal: Callable[..., bool]  # (genome, layout)
     to_program: Callable[[Array], Program]
-    prepare: Callable[..., None] = _no_preparation  # (parent, layout), before it is crossed
 
 # %% ../../nbs/evolution/05_breeding.ipynb #ff8e53be
 @dataclass(frozen=True)
@@ -77,11 +71,9 @@ def choose_parents(population: Population, rules: Rules, rate: float, twins: boo
             population.genomes[np.uint64(mother)], population.genomes[population.order[rules.members + child]]
         )
 
-# %% ../../nbs/evolution/05_breeding.ipynb #5cbb3b89
+# %% ../../nbs/evolution/05_breeding.ipynb #31eccefd
 @cache
-def _crossing(
-    function: Any, like: tuple[Any, ...], mirrored: bool, create: Any, prepare: Any, is_legal: Any
-) -> Any:
+def _crossing(function: Any, like: tuple[Any, ...], mirrored: bool, create: Any, is_legal: Any) -> Any:
     guarded, complaint = not is_ours(function), f"The crossover {function.__name__!r} made an illegal child."
 
     def cross(population: Population, parents: Array, layout: Any, settings: Array) -> None:
@@ -97,8 +89,6 @@ def _crossing(
                 copy(rng, population.replay)
             elif mirrored:
                 chance = population.replay
-            for parent in (mother, father):
-                prepare(genomes[parent], layout)
             function(genomes[children[i]], parents[mother], parents[father], layout, chance, *values)
             if guarded and not is_legal(genomes[children[i]], layout):
                 raise ValueError(complaint)
@@ -154,21 +144,15 @@ def _packed(operator: Operator | None) -> tuple[tuple[Any, ...], Array]:
     packed = struct.pack("".join("q" if isinstance(value, int) else "d" for value in values), *values)
     return tuple(type(value)(0) for value in values), np.frombuffer(packed + bytes(8), np.uint8)
 
-# %% ../../nbs/evolution/05_breeding.ipynb #96e20c75
+# %% ../../nbs/evolution/05_breeding.ipynb #04826204
 def plan_for(breeding: Breeding, representation: Representation, population: Population) -> Plan:
     """Make the stages of `breeding` ready to run on `population`."""
     layout, is_legal, parents = representation.layout, representation.is_legal, read_only(population.genomes)
     twins, cross = breeding.twins and not breeding.random_mate, 0
     like, cross_settings = _packed(breeding.crossover)
     if operator := breeding.crossover:
-        stage = _crossing(
-            operator.function,
-            like,
-            operator.mirrored and twins,
-            representation.create,
-            representation.prepare,
-            is_legal,
-        )
+        mirrored = operator.mirrored and twins
+        stage = _crossing(operator.function, like, mirrored, representation.create, is_legal)
         cross = address_of(stage, population, parents, layout, cross_settings)
     like, settings = _packed(breeding.mutation)
     stage = _mutating(breeding.mutation.function, like, is_legal)

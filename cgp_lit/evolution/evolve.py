@@ -63,7 +63,7 @@ def slices(evolution: Evolution, budget: Budget) -> Iterator[float]:
         )
         yield min(1.0, max(*counts, seconds / budget.seconds))
 
-# %% ../../nbs/evolution/08_evolve.ipynb #7f6461ef
+# %% ../../nbs/evolution/08_evolve.ipynb #1345007b
 @dataclass(frozen=True, eq=False)
 class Run:
     """The outcome of a search."""
@@ -87,7 +87,7 @@ class Run:
 
     @cached_property
     def history(self) -> Any:
-        """A DataFrame of generation, evaluations, best_cost and mean_size."""
+        """A DataFrame of generation, evaluations, best_cost, best_fitness and mean_size."""
         import pandas as pd
 
         return pd.DataFrame(self.log).reset_index(names="generation")

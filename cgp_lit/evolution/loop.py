@@ -23,8 +23,10 @@ from .population import BEST, Population, new_population
 from .scoring import Bench, bench_for, scoring
 from .selection import Rules, survive
 
-# %% ../../nbs/evolution/07_loop.ipynb #54f45671
-LOG = np.dtype([("evaluations", np.int64), ("best_cost", float), ("mean_size", float)])
+# %% ../../nbs/evolution/07_loop.ipynb #920100b0
+LOG = np.dtype(
+    [("evaluations", np.int64), ("best_cost", float), ("best_fitness", float), ("mean_size", float)]
+)
 
 
 @kernel
@@ -34,6 +36,7 @@ def _record(population: Population, members: int, log: Array) -> None:
         total += population.size[row]
     line = log[tally["generation"]]
     line["evaluations"], line["best_cost"] = tally["evaluations"], population.cost[BEST]
+    line["best_fitness"] = population.fitness[BEST]
     line["mean_size"] = total / min(members, tally["evaluations"])
 
 # %% ../../nbs/evolution/07_loop.ipynb #2043b8c4
@@ -58,7 +61,7 @@ def advance(
             survive(population, rules)
         _record(population, rules.members, log)
 
-# %% ../../nbs/evolution/07_loop.ipynb #be952b10
+# %% ../../nbs/evolution/07_loop.ipynb #1e97e5d1
 class Search(ABC):
     """The settings of a search, apart from any problem."""
 
@@ -73,6 +76,11 @@ class Search(ABC):
     @abstractmethod
     def representation(self, problem: Problem) -> Representation: ...
 
+    @property
+    def phases(self) -> tuple[tuple[int, "Search"], ...]:
+        """Generations, in order from 0, each with the search that takes over after it."""
+        return ((0, self),)
+
     def start(self, problem: Problem, seed: int = 0) -> "Evolution":
         """A run that has not begun, to be advanced step by step."""
         return Evolution(problem, self, seed)
@@ -82,20 +90,26 @@ class Search(ABC):
         changed = ", ".join(f"{name}={value!r}" for name, value, default in given if value != default)
         return f"{type(self).__name__}({changed})"
 
-# %% ../../nbs/evolution/07_loop.ipynb #a92be1bf
+# %% ../../nbs/evolution/07_loop.ipynb #db97bbe7
 class Evolution:
     """A run in progress."""
 
     def __init__(self, problem: Problem, search: Search, seed: int) -> None:
         self.problem, self.rules, self.seed = problem, search.rules, seed
-        self.representation = form = search.representation(problem)
+        forms = [phase.representation(problem) for _, phase in search.phases]
+        self.representation = form = forms[0]
+        if len({own.encoding for own in forms}) > 1:
+            raise ValueError("All phases need the same encoding. Give each of them encoding='real'.")
         members, children = self.rules.members, self.rules.children
         per_individual, per_instruction = form.length * form.dtype.itemsize + 48, 8 * BLOCK + 64
         fits_in_memory(
             "This search", (members + children + 2) * per_individual + form.instructions * per_instruction
         )
         self.population = population = new_population(members, children, form.length, form.dtype, seed)
-        self.plan = plan_for(search.breeding, form, population)
+        self._phases = [
+            (after, plan_for(phase.breeding, own, population), own.layout)
+            for (after, phase), own in zip(search.phases, forms, strict=True)
+        ]
         self.bench = bench_for(problem, form.instructions)
         stage = scoring(form.lower, problem.score)
         self._score = address_of(stage, population, population.order, form.layout, self.bench)
@@ -107,15 +121,13 @@ class Evolution:
         while not self.reached(generations, evaluations):
             if self.generations + 1 >= len(self._log):
                 self._log = np.concatenate([self._log, np.zeros(len(self._log) // 2, LOG)])
-            parts = (
-                self.population,
-                self.rules,
-                self.plan,
-                self.representation.layout,
-                self._score,
-                self.bench,
-            )
-            advance(*parts, self._log, min(generations, len(self._log) - 1), evaluations)
+            until = min(generations, len(self._log) - 1)
+            for after, plan, layout in reversed(self._phases):
+                if after == 0 or self.reached(after, 2**62):
+                    parts = self.population, self.rules, plan, layout, self._score, self.bench
+                    advance(*parts, self._log, until, evaluations)
+                    break
+                until = min(until, after)
 
     def reached(self, generations: int, evaluations: int) -> bool:
         """Is there nothing left to do within these limits?"""
@@ -129,7 +141,7 @@ class Evolution:
 
     def restore(self, state: Mapping[str, Array]) -> None:
         """Take over the `state` of a run with the same settings. Nothing is checked here."""
-        for name, array in self.state().items():
+        for name, array in Evolution.state(self).items():
             if name != "log":
                 array[...] = state[name]
         self._log = np.concatenate([state["log"], np.zeros(1024, LOG)])
