@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cgp_lit.core.primitives import PRIMITIVES
+from cgp_lit.core.primitives import BUILT_IN, PRIMITIVES
 from cgp_lit.core.program import Node, Program
 
 CONSTANTS = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, 0.5, 0.1, 0.1 + 0.2, -1e-7, 1 / 3]
@@ -31,7 +31,7 @@ NAMES = [
 def random_program(rng, names=tuple(PRIMITIVES), size=10, inputs=("x", "y"), outputs=1, constants=CONSTANTS):
     nodes = [*map(Node, inputs), *(Node(float(c)) for c in rng.choice(constants, 2))]
     for _ in range(size):
-        primitive = PRIMITIVES[rng.choice(names)]
+        primitive = BUILT_IN[rng.choice(names)]
         # Half of the arguments are recent nodes, which makes for depth and for sharing.
         lows = [max(0, len(nodes) - 3) * rng.integers(2) for _ in range(primitive.arity)]
         nodes.append(Node(primitive, tuple(int(rng.integers(low, len(nodes))) for low in lows)))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Interval', 'result_bounds', 'first_alike', 'bounds', 'guarded']
 
-# %% ../../nbs/core/04_bounds.ipynb #97104ea5
+# %% ../../nbs/core/04_bounds.ipynb #a1901059
 import math
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -13,9 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .checks import named
 from .primitives import Primitive
-from .program import Program
+from .program import Program, checked_ranges
 
 # %% ../../nbs/core/04_bounds.ipynb #95e6a9c6
 class Interval(NamedTuple):
@@ -63,18 +62,11 @@ def first_alike(program: Program) -> list[int]:
         first.append(seen.setdefault((label, *(first[a] for a in arguments)), position))
     return first
 
-# %% ../../nbs/core/04_bounds.ipynb #48c4a8f3
-def _given(program: Program, ranges: Mapping[str, tuple[float, float]]) -> dict[str, Interval]:
-    for name, (low, high) in ranges.items():
-        named("input", name, dict.fromkeys(program.inputs))
-        if not low <= high:
-            raise ValueError(f"The range of {name!r} must be (low, high), not {(low, high)}.")
-    return {name: Interval(float(low), float(high)) for name, (low, high) in ranges.items()}
-
-
+# %% ../../nbs/core/04_bounds.ipynb #712e5f9c
 def bounds(program: Program, ranges: Mapping[str, tuple[float, float]] | None = None) -> list[Interval]:
     """Bounds on each node's value, while the inputs named in `ranges` stay within (low, high)."""
-    given, first = _given(program, ranges or {}), first_alike(program)
+    ranges = program.ranges if ranges is None else checked_ranges(program.inputs, ranges)
+    given, first = {name: Interval(*ends) for name, ends in ranges.items()}, first_alike(program)
     found: list[Interval] = []
     for what, arguments in program.nodes:
         if isinstance(what, Primitive):

@@ -33,7 +33,7 @@ class Notation(NamedTuple):
 def _infix(symbol: str, binding: int) -> Notation:
     return Notation(f"%s {symbol} %s", binding, (binding, binding + 1))
 
-# %% ../../nbs/core/01_primitives.ipynb #d87fff16
+# %% ../../nbs/core/01_primitives.ipynb #31574f43
 @dataclass(frozen=True, repr=False)
 class Primitive:
     """A function that programs are made of."""
@@ -44,6 +44,10 @@ class Primitive:
     text: Notation | None = field(default=None, compare=False)
     latex: Notation | None = field(default=None, compare=False)
     numpy: str | None = None  # source code over arrays {0}, {1}, ...
+    c: str | None = None  # the same in C, over doubles
+    slopes: Callable[..., Any] | None = field(
+        default=None, compare=False
+    )  # (result, *arguments) to derivatives
     symbolic: Callable[..., Any] | None = field(default=None, compare=False)  # takes sympy, then arguments
     turns: Callable[[float, float], list[float] | None] | None = field(default=None, compare=False)
     exact: bool = True  # does every maths library round it alike?
@@ -63,7 +67,7 @@ class Primitive:
     def __reduce_ex__(self, protocol: Any) -> Any:
         return (_by_name, (self.name,)) if self.built_in else super().__reduce_ex__(protocol)
 
-# %% ../../nbs/core/01_primitives.ipynb #0aabb213
+# %% ../../nbs/core/01_primitives.ipynb #e524efc9
 PRIMITIVES: dict[str, Primitive] = {}
 GATES: dict[str, Primitive] = {}
 BUILT_IN = ChainMap(GATES, PRIMITIVES)
@@ -77,26 +81,31 @@ def _around_zero(low: float, high: float) -> list[float]:
     return [-math.ulp(0), -0.0, 0.0, math.ulp(0)]
 
 
-def _built_in(name: str, value: Callable[..., Any], **forms: Any) -> None:
+def _built_in(name: str, value: Callable[..., Any], slopes: Callable[..., Any], **forms: Any) -> None:
     arity = len(inspect.signature(value).parameters)
     forms.setdefault("turns", _around_zero)
+    forms["slopes"] = kernel(slopes, inline=True)
     PRIMITIVES[name] = Primitive(name, arity, kernel(value, inline=True), **forms)
 
-# %% ../../nbs/core/01_primitives.ipynb #7bd0b32d
-def _arithmetic(name: str, value: Callable[..., Any], text: Notation, latex: Notation | None = None) -> None:
+# %% ../../nbs/core/01_primitives.ipynb #497b5e25
+def _arithmetic(name: str, value: Any, slopes: Any, text: Notation, latex: Notation | None = None) -> None:
     numpy = text.template % ("{0}", "{1}")[: len(text.needs)]
-    forms = {"text": text, "latex": latex or text, "numpy": numpy}
-    _built_in(name, value, symbolic=lambda sympy, *arguments: value(*arguments), **forms)
+    forms = {"text": text, "latex": latex or text, "numpy": numpy, "c": numpy.replace("**2", " * {0}")}
+    _built_in(name, value, slopes, symbolic=lambda sympy, *arguments: value(*arguments), **forms)
 
 
-_arithmetic("add", lambda a, b: a + b, _infix("+", SUM))
-_arithmetic("sub", lambda a, b: a - b, _infix("-", SUM))
-_arithmetic("mul", lambda a, b: a * b, _infix("*", PRODUCT), _infix(r"\cdot", PRODUCT))
+_arithmetic("add", lambda a, b: a + b, lambda r, a, b: (1.0, 1.0), _infix("+", SUM))
+_arithmetic("sub", lambda a, b: a - b, lambda r, a, b: (1.0, -1.0), _infix("-", SUM))
+_arithmetic(
+    "mul", lambda a, b: a * b, lambda r, a, b: (b, a), _infix("*", PRODUCT), _infix(r"\cdot", PRODUCT)
+)
 
-# %% ../../nbs/core/01_primitives.ipynb #007169a7
+# %% ../../nbs/core/01_primitives.ipynb #4e69df72
 _built_in(
     "div",
     lambda a, b: 1.0 if b == 0 else a / b,
+    lambda r, a, b: (0.0, 0.0) if b == 0 else (1 / b, -r / b),
+    c="{1} == 0 ? 1.0 : {0} / {1}",
     text=_infix("/", PRODUCT),
     latex=Notation(r"\frac{%s}{%s}", POWER),
     numpy="np.where({1} == 0, 1.0, {0} / {1})",
@@ -104,7 +113,7 @@ _built_in(
     guard="safe_div",
 )
 
-# %% ../../nbs/core/01_primitives.ipynb #f734bc8e
+# %% ../../nbs/core/01_primitives.ipynb #1a1f8318
 def _power_turns(low: float, high: float) -> list[float]:
     first, last, largest_odd = float(np.ceil(low)), float(np.floor(high)), 2.0**53 - 1
     whole = [first, first + 1, last - 1, last, -1, 1, -largest_odd, largest_odd]
@@ -114,6 +123,8 @@ def _power_turns(low: float, high: float) -> list[float]:
 _built_in(
     "pow",
     lambda a, b: np.float_power(a, b),  # np.power takes short cuts for some exponents
+    lambda r, a, b: (b * np.float_power(a, b - 1), r * np.log(a) if a > 0 else 0.0),
+    c="pow({0}, {1})",
     text=Notation("%s**%s", POWER, (ATOM, ATOM)),
     latex=Notation("{%s}^{%s}", POWER, (ATOM, 0)),
     numpy="np.float_power({0}, {1})",
@@ -122,30 +133,45 @@ _built_in(
     exact=False,
 )
 
-# %% ../../nbs/core/01_primitives.ipynb #394e61f4
-def _choice(name: str, value: Callable[..., Any]) -> None:
-    forms = {"numpy": f"np.{name}imum({{0}}, {{1}})", "associative": True}
+# %% ../../nbs/core/01_primitives.ipynb #f9729f62
+def _choice(name: str, value: Callable[..., Any], beats: str) -> None:
+    forms: dict[str, Any] = {"numpy": f"np.{name}imum({{0}}, {{1}})", "associative": True}
+    forms["c"] = f"{{0}} {beats} {{1}} || isnan({{0}}) ? {{0}} : {{1}}"
+    forms["slopes"] = lambda r, a, b: (1.0, 0.0) if r == a else (0.0, 1.0)
     _built_in(name, value, symbolic=lambda sympy, a, b: getattr(sympy, name.title())(a, b), **forms)
 
 
-_choice("min", lambda a, b: a if (a < b) | (a != a) else b)
-_choice("max", lambda a, b: a if (a > b) | (a != a) else b)
-_built_in("mean", lambda a, b: (a + b) / 2, numpy="({0} + {1}) / 2", symbolic=lambda sympy, a, b: (a + b) / 2)
+_choice("min", lambda a, b: a if (a < b) | (a != a) else b, "<")
+_choice("max", lambda a, b: a if (a > b) | (a != a) else b, ">")
+_built_in(
+    "mean",
+    lambda a, b: (a + b) / 2,
+    lambda r, a, b: (0.5, 0.5),
+    numpy="({0} + {1}) / 2",
+    c="({0} + {1}) / 2",
+    symbolic=lambda sympy, a, b: (a + b) / 2,
+)
 
-# %% ../../nbs/core/01_primitives.ipynb #e2cf29b5
-_arithmetic("neg", lambda a: -a, Notation("-%s", SIGN, (POWER,)))
+# %% ../../nbs/core/01_primitives.ipynb #8ecfe934
+_arithmetic("neg", lambda a: -a, lambda r, a: (-1.0,), Notation("-%s", SIGN, (POWER,)))
 _built_in(
     "abs",
     lambda a: abs(a),
+    lambda r, a: (np.sign(a),),
+    c="fabs({0})",
     latex=Notation(r"\left|%s\right|"),
     numpy="np.abs({0})",
     symbolic=lambda sympy, a: sympy.Abs(a),
 )
 _arithmetic(
-    "square", lambda a: a * a, Notation("%s**2", POWER, (ATOM,)), Notation("{%s}^{2}", POWER, (ATOM,))
+    "square",
+    lambda a: a * a,
+    lambda r, a: (2 * a,),
+    Notation("%s**2", POWER, (ATOM,)),
+    Notation("{%s}^{2}", POWER, (ATOM,)),
 )
 
-# %% ../../nbs/core/01_primitives.ipynb #7e32488c
+# %% ../../nbs/core/01_primitives.ipynb #28e80d5a
 def _wave_turns(low: float, high: float) -> list[float] | None:
     quarter, start = math.pi / 2, 0.0 if low < -7 and high > 7 else low
     if abs(start) > 1e6:
@@ -153,23 +179,26 @@ def _wave_turns(low: float, high: float) -> list[float] | None:
     return [(start // quarter + step) * quarter for step in range(6)]
 
 
-def _function(name: str, value: Callable[..., Any], exact: bool = False, **forms: Any) -> None:
-    forms |= {"numpy": f"np.{name}({{0}})", "exact": exact}
-    _built_in(name, value, symbolic=lambda sympy, a: getattr(sympy, name)(a), **forms)
+def _function(name: str, value: Any, slopes: Any, exact: bool = False, **forms: Any) -> None:
+    forms |= {"numpy": f"np.{name}({{0}})", "c": f"{name}({{0}})", "exact": exact}
+    _built_in(name, value, slopes, symbolic=lambda sympy, a: getattr(sympy, name)(a), **forms)
 
 
-_function("sqrt", lambda a: np.sqrt(a), exact=True, latex=Notation(r"\sqrt{%s}", POWER))
-_function("exp", lambda a: np.exp(a))
-_function("log", lambda a: np.log(a))
-_function("sin", lambda a: np.sin(a), turns=_wave_turns)
-_function("cos", lambda a: np.cos(a), turns=_wave_turns)
-_function("tanh", lambda a: np.tanh(a))
+_function(
+    "sqrt", lambda a: np.sqrt(a), lambda r, a: (0.5 / r,), exact=True, latex=Notation(r"\sqrt{%s}", POWER)
+)
+_function("exp", lambda a: np.exp(a), lambda r, a: (r,))
+_function("log", lambda a: np.log(a), lambda r, a: (1 / a,))
+_function("sin", lambda a: np.sin(a), lambda r, a: (np.cos(a),), turns=_wave_turns)
+_function("cos", lambda a: np.cos(a), lambda r, a: (-np.sin(a),), turns=_wave_turns)
+_function("tanh", lambda a: np.tanh(a), lambda r, a: (1 - r * r,))
 
-# %% ../../nbs/core/01_primitives.ipynb #a89323a7
+# %% ../../nbs/core/01_primitives.ipynb #c4c29533
 def _gate(name: str, value: Callable[..., float], logic: str) -> None:
     arity = len(inspect.signature(value).parameters)
     numpy = f"1.0 * ({logic.format('({0} != 0)', '({1} != 0)', '({2} != 0)')})"
-    GATES[name] = Primitive(name, arity, kernel(value, inline=True), numpy=numpy, turns=_around_zero)
+    c = "({0} != 0 ? {2} : {1}) != 0" if name == "mux" else numpy.replace("~", "!").replace("&", "&&")
+    GATES[name] = Primitive(name, arity, kernel(value, inline=True), numpy=numpy, c=c, turns=_around_zero)
 
 
 _gate("and", lambda a, b: 1.0 * ((a != 0) & (b != 0)), "{0} & {1}")

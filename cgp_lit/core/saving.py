@@ -18,7 +18,7 @@ from .checks import distinct, named
 from .primitives import BUILT_IN, Primitive, primitive_set
 from .program import Node, Program
 
-# %% ../../nbs/core/09_saving.ipynb #e9253536
+# %% ../../nbs/core/09_saving.ipynb #9c27da9a
 FORMAT, VERSION = "cgp_lit program", 1
 
 
@@ -33,7 +33,8 @@ def to_dict(program: Program) -> dict[str, Any]:
     """The program as data that JSON can hold."""
     distinct("primitive", [primitive.name for primitive in program.primitives if not primitive.built_in])
     parts = {"inputs": program.inputs, "nodes": map(_node_to_dict, program.nodes), "outputs": program.outputs}
-    return {"format": FORMAT, "version": VERSION} | {key: list(part) for key, part in parts.items()}
+    ranges = {"ranges": {name: list(ends) for name, ends in program.ranges.items()}} if program.ranges else {}
+    return {"format": FORMAT, "version": VERSION} | {key: list(part) for key, part in parts.items()} | ranges
 
 # %% ../../nbs/core/09_saving.ipynb #3bbb78e5
 def _node_from_dict(data: Any, position: int, own: Mapping[str, Primitive]) -> Node:
@@ -50,7 +51,16 @@ def _node_from_dict(data: Any, position: int, own: Mapping[str, Primitive]) -> N
             return Node(own[name], tuple(arguments))
     raise ValueError(f"Node {position} is not an input, a constant or a primitive with its arguments.")
 
-# %% ../../nbs/core/09_saving.ipynb #f3357aa4
+# %% ../../nbs/core/09_saving.ipynb #6cde17e1
+def _ranges_from_dict(ranges: Any) -> dict[str, tuple[float, float]]:
+    def is_pair(ends: Any) -> bool:
+        return isinstance(ends, list) and len(ends) == 2 and all(type(end) in (int, float) for end in ends)
+
+    if not isinstance(ranges, dict) or not all(map(is_pair, ranges.values())):
+        raise ValueError("Its 'ranges' must give [low, high] for inputs by name.")
+    return {name: (float(str(low)), float(str(high))) for name, (low, high) in ranges.items()}
+
+
 def from_dict(data: Any, primitives: Iterable[Primitive] = ()) -> Program:
     """The program that `to_dict` described. `primitives` are any that it uses which are not built in."""
     if not isinstance(data, dict) or data.get("format") != FORMAT:
@@ -66,7 +76,7 @@ def from_dict(data: Any, primitives: Iterable[Primitive] = ()) -> Program:
             raise ValueError(f"Its {key!r} are missing, or are not a list.")
     own = {primitive.name: primitive for primitive in primitive_set(primitives)} if primitives else {}
     nodes = [_node_from_dict(node, position, own) for position, node in enumerate(data["nodes"])]
-    return Program(data["inputs"], nodes, data["outputs"])
+    return Program(data["inputs"], nodes, data["outputs"], _ranges_from_dict(data.get("ranges", {})))
 
 # %% ../../nbs/core/09_saving.ipynb #79639a6e
 def write_atomically(path: str | os.PathLike[str], text: str) -> None:

@@ -49,7 +49,7 @@ def predict({parameters}):
     return {result}
 '''
 
-# %% ../../nbs/core/07_source.ipynb #bb83b630
+# %% ../../nbs/core/07_source.ipynb #34f16074
 def _python(program: Program) -> str:
     outputs = [f"np.full(len(X), v{output})" for output in program.outputs]
     return _PYTHON.format(
@@ -59,8 +59,46 @@ def _python(program: Program) -> str:
         result=outputs[0] if len(outputs) == 1 else f"np.column_stack([{', '.join(outputs)}])",
     )
 
+# %% ../../nbs/core/07_source.ipynb #fdd98740
+def _c_string(name: str) -> str:
+    encoded = name.encode(errors="backslashreplace")
+    return (
+        '"'
+        + "".join(chr(b) if 32 <= b < 127 and chr(b) not in '"\\?' else f"\\{b:03o}" for b in encoded)
+        + '"'
+    )
 
-LANGUAGES: dict[str, Callable[[Program], str]] = {"python": _python}
+
+def _c_steps(program: Program) -> list[str]:
+    steps = []
+    for position, (what, arguments) in enumerate(program.nodes):
+        values = [f"v{argument}" for argument in arguments]
+        if not isinstance(what, Primitive):
+            step = f"x[{program.inputs.index(what)}]" if isinstance(what, str) else repr(what)
+        elif what.c:
+            step = what.c.format(*values)
+        else:
+            step = f"primitive_{program.primitives.index(what)}({', '.join(values)})"
+        steps.append(f"const double v{position} = {step};")
+    return steps
+
+# %% ../../nbs/core/07_source.ipynb #2d1812bc
+def _c(program: Program) -> str:
+    single, steps = len(program.outputs) == 1, ["(void)x;"] * (not program.used_inputs) + _c_steps(program)
+    steps += [f"return v{v};" if single else f"y[{k}] = v{v};" for k, v in enumerate(program.outputs)]
+    wanted = [(k, ", ".join(["double"] * p.arity)) for k, p in enumerate(program.primitives) if not p.c]
+    lines = [
+        "#include <math.h>\n",
+        f"const char *const predict_inputs[] = {{{', '.join([*map(_c_string, program.inputs), '0'])}}};",
+        *(f"double primitive_{k}({parameters});" for k, parameters in wanted),
+        "\n/* The result for one row. x has a value for each of predict_inputs, in that order. */",
+        "double predict(const double *x) {" if single else "void predict(const double *x, double *y) {",
+        *(f"    {step}" for step in steps),
+    ]
+    return "\n".join([*lines, "}\n"])
+
+# %% ../../nbs/core/07_source.ipynb #fb396067
+LANGUAGES: dict[str, Callable[[Program], str]] = {"python": _python, "c": _c}
 
 
 def to_source(program: Program, language: str = "python") -> str:
