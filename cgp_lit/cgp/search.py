@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['CGP']
 
-# %% ../../nbs/cgp/06_search.ipynb #6e0d7345
+# %% ../../nbs/cgp/06_search.ipynb #9fffad8b
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from .crossover import CROSSOVERS
 from .decoding import lower, to_program
 from .genomes import DTYPES, Grid, create, is_legal
+from .later_crossovers import CROSSOVERS
 from .mutation import MUTATIONS
 from ..core.checks import instance, named, whole
 from ..core.losses import Problem

@@ -120,7 +120,7 @@ def _diagram(program: Program, marks: Sequence[Mark], space: Array) -> tuple[lis
             break
     return min(options, key=lambda option: option[0])[1]
 
-# %% ../../nbs/core/10_drawing.ipynb #76d811d0
+# %% ../../nbs/core/10_drawing.ipynb #9617902d
 MOST_NODES = 300
 
 
@@ -131,6 +131,7 @@ def draw_program(
     shade: Mapping[int, float] | None = None,
     highlight: Iterable[Iterable[int]] = (),
     notes: Mapping[int, str] | None = None,
+    output_names: Sequence[str] = (),
     title: str | None = None,
 ) -> Picture:
     """Draw a program, with nodes shaded from 0 to 1, ringed in groups, or given short notes."""
@@ -139,6 +140,8 @@ def draw_program(
     if (size := program.size + len(program.outputs) - 1) > MOST_NODES:
         raise ValueError(f"This program has {size:,} nodes, and a drawing holds at most {MOST_NODES}.")
     marks = _marks(program, {} if shade is None else shade, highlight, {} if notes is None else notes)
+    for place, name in zip(range(program.size, len(marks)), output_names, strict=False):
+        marks[place] = marks[place]._replace(label=short(name))
     marks, arrows, corners = _diagram(
         program, marks, np.array([72 * PAGE_WIDTH, np.inf]) if ax is None else room(ax)
     )

@@ -63,9 +63,9 @@ def normal(rng: Array) -> float:
         if 0 < square < 1:
             return x * math.sqrt(-2 * math.log(square) / square)
 
-# %% ../../nbs/core/22_random.ipynb #6fdc2e41
+# %% ../../nbs/core/22_random.ipynb #69e87a15
 @kernel(inline=True)
-def nth(key: Any, count: int, n: Any) -> tuple[Any, float]:
+def nth(key: Any, count: Any, n: Any) -> tuple[Any, float]:
     """Draw number `count` of `key`: a whole number below `n`, and a fraction from 0 up to 1."""
     z = np.uint64(key) + np.uint64(count) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

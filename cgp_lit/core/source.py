@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['LANGUAGES', 'to_source']
 
-# %% ../../nbs/core/07_source.ipynb #dfc536b6
+# %% ../../nbs/core/07_source.ipynb #1507a0ab
 from collections.abc import Callable
 
 from .checks import named
 from .primitives import Primitive
 from .program import Program
+from .verilog import to_verilog
 
 # %% ../../nbs/core/07_source.ipynb #51aa530d
 def _python_steps(program: Program) -> list[str]:
@@ -97,8 +98,8 @@ def _c(program: Program) -> str:
     ]
     return "\n".join([*lines, "}\n"])
 
-# %% ../../nbs/core/07_source.ipynb #fb396067
-LANGUAGES: dict[str, Callable[[Program], str]] = {"python": _python, "c": _c}
+# %% ../../nbs/core/07_source.ipynb #75081afa
+LANGUAGES: dict[str, Callable[[Program], str]] = {"python": _python, "c": _c, "verilog": to_verilog}
 
 
 def to_source(program: Program, language: str = "python") -> str:

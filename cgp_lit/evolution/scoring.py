@@ -30,7 +30,7 @@ def fingerprint(code: Array, rows: int) -> Any:
         result ^= result >> np.uint64(29)
     return result
 
-# %% ../../nbs/evolution/06_scoring.ipynb #1e4cec7c
+# %% ../../nbs/evolution/06_scoring.ipynb #4dc69406
 REMEMBERED = 2048
 
 
@@ -52,7 +52,7 @@ def code_width(problem: Problem) -> int:
 def bench_for(problem: Problem, instructions: int) -> Bench:
     """A bench for programs of up to this many instructions."""
     code = np.zeros((instructions + problem.outputs, code_width(problem)), np.int64)
-    machine = machine_for(problem.columns, problem.primitives, instructions)
+    machine = machine_for(problem.columns, problem.primitives, instructions + len(problem.columns))
     return Bench(code, machine, problem.target, np.zeros(REMEMBERED, np.uint64), np.zeros(REMEMBERED))
 
 # %% ../../nbs/evolution/06_scoring.ipynb #695d4908

@@ -1,0 +1,137 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import cgp_lit as cl
+from cgp_lit.cgp.later_crossovers import CROSSOVERS, block, discrete, gene_blend, node_uniform, subgraph
+from cgp_lit.cgp.mutation import single
+
+PRIMITIVES = ["add", "sub", "neg", "mul"]
+GRIDS = [
+    cl.Grid(["x", 1.0], PRIMITIVES, nodes=70, outputs=3),
+    cl.Grid(["x", "y", "z"], PRIMITIVES, nodes=24, outputs=2, rows=3, levels_back=2),
+    cl.Grid(["x"], PRIMITIVES, nodes=2),
+]
+
+
+def families(encodings=("integer", "real")):
+    """Parents with random outputs too, so that some have no active node."""
+    rng = np.random.default_rng(0)
+    for grid in GRIDS:
+        for encoding in encodings:
+            for seed in range(60):
+                parents = [rng.random(grid.genes) for _ in range(2)]
+                yield grid, *(p if encoding == "real" else cl.to_integer(p, grid) for p in parents), seed
+
+
+def nodes_of(genome, grid):
+    return genome[: -grid.outputs].reshape(grid.nodes, -1)
+
+
+def active(genome, grid):
+    return [address - len(grid.terminals) for address in cl.active_nodes(genome, grid)]
+
+
+def test_node_uniform_deals_each_node_to_one_twin():
+    taken = []
+    for grid, mother, father, seed in families():
+        child, twin = (
+            node_uniform.cross(mother, father, grid, seed),
+            node_uniform.cross(father, mother, grid, seed),
+        )
+        hers, his = ((nodes_of(child, grid) == nodes_of(p, grid)).all(axis=1) for p in (mother, father))
+        assert (hers | his).all() and np.array_equal(child + twin, mother + father)
+        assert np.array_equal(child[-grid.outputs :], mother[-grid.outputs :])
+        taken += list(his[hers != his])
+    assert abs(np.mean(taken) - 0.5) < 0.03
+
+
+def test_gene_blend_gives_each_gene_its_own_uniform_share():
+    grid, mother, father, _ = next(families(["real"]))
+    shares = (gene_blend.cross(mother, father, grid) - mother) / (father - mother)
+    assert shares.min() >= 0 and shares.max() <= 1 and stats.kstest(shares, "uniform").pvalue > 0.001
+
+
+@pytest.mark.parametrize(("operator", "most"), [(block, 2), (block(size=5), 5), (discrete, 70)], ids=str)
+def test_functions_are_exchanged_between_active_nodes_and_the_wiring_stays(operator, most):
+    changes = []
+    for grid, mother, father, seed in families():
+        child, twin = operator.cross(mother, father, grid, seed), operator.cross(father, mother, grid, seed)
+        changed = np.flatnonzero(child != mother)
+        assert set(changed) <= {3 * node for node in active(mother, grid)}
+        assert set(child[changed]) <= {father[3 * node] for node in active(father, grid)}
+        assert sorted([*child, *twin]) == sorted([*mother, *father])
+        changes.append(len(changed))
+    assert min(most, 5) <= max(changes) <= most
+
+
+def test_discrete_pairs_active_nodes_by_rank():
+    for grid, mother, father, seed in families(["real"]):
+        child, pairs = (
+            discrete.cross(mother, father, grid, seed),
+            zip(active(mother, grid), active(father, grid), strict=False),
+        )
+        for hers, his in list(pairs)[:-1]:
+            assert child[3 * hers] in (mother[3 * hers], father[3 * his])
+
+
+def joins_at(cut, child, front, back, grid):
+    inputs, later = len(grid.terminals), [node for node in active(back, grid) if node > cut]
+    sources = [*(node for node in active(front, grid) if node <= cut), *later]
+    legal, first = {*range(inputs), *(inputs + node for node in sources)}, later and 3 * later[0] + 1
+    rewired = [3 * node + k for node in later for k in (1, 2)] + list(range(3 * grid.nodes, grid.genes))
+    wanted, free = np.append(front[: 3 * cut + 3], back[3 * cut + 3 :]), np.zeros(grid.genes, bool)
+    if later and inputs + cut in grid.legal_values(first):
+        wanted[first] = inputs + cut
+    free[rewired] = [value not in legal for value in wanted[rewired]]
+    return np.array_equal(child[~free], wanted[~free]) and set(child[free]) <= legal
+
+
+def test_subgraph_joins_active_parts_and_redraws_only_what_is_not_legal():
+    for grid, *parents, seed in families():
+        mother, father, child = (
+            cl.to_integer(g, grid) for g in (*parents, subgraph.cross(*parents, grid, seed))
+        )
+        if not (active(mother, grid) and active(father, grid)):
+            assert np.array_equal(child, mother)
+            continue
+        assert set(active(child, grid)) <= {*active(mother, grid), *active(father, grid)}
+        orders = [(mother, father), (father, mother)]
+        assert any(joins_at(cut, child, *order, grid) for order in orders for cut in active(order[0], grid))
+
+
+def test_single_changes_exactly_one_active_gene():
+    for grid, parent, _, seed in families():
+        changed = cl.to_integer(single.mutate(parent, grid, seed=seed), grid) != cl.to_integer(parent, grid)
+        assert nodes_of(changed, grid)[active(parent, grid)].sum() + changed[-grid.outputs :].sum() == 1
+
+
+def test_single_draws_every_other_value_equally_often():
+    grid = GRIDS[1]
+    parent = grid.random()
+    parent[-2:] = 0  # no node is active, so an output must change
+    outputs = np.array([single.mutate(parent, grid, seed=seed)[-2:].max() for seed in range(1500)])
+    assert stats.chisquare(np.bincount(outputs)[1:]).pvalue > 0.001 and outputs.max() == 26
+
+
+def test_single_ends_where_no_active_gene_can_change():
+    grid = cl.Grid(["x"], ["neg"], nodes=3, rows=3, hold_outputs=True)
+    assert np.array_equal(single.mutate(grid.random(), grid), grid.random())
+
+
+@pytest.mark.parametrize("name", ["node_uniform", "gene_blend", "block", "discrete", "subgraph"])
+def test_each_crossover_runs_in_the_loop(name):
+    problem = cl.named_circuit("parity", 3)
+    search = cl.CGP(nodes=50, crossover=name, mutation="single")
+    run = cl.evolve(problem, search, generations=5000)
+    assert run.solved and not len(problem.wrong_rows(run.program))
+    assert (run.genome.dtype == float) == (CROSSOVERS[name].encodings == ("real",))
+
+
+def test_an_operator_that_does_not_suit_is_refused_by_name():
+    with pytest.raises(ValueError, match="'gene_blend' works on real genomes"):
+        cl.CGP(crossover="gene_blend", encoding="integer")
+    with pytest.raises(ValueError, match="'single' is a mutation"):
+        cl.CGP(crossover=single)
+    with pytest.raises(ValueError, match="size of a block"):
+        block(size=0).cross(GRIDS[2].random(), GRIDS[2].random(), GRIDS[2])
