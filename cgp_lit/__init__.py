@@ -4,10 +4,12 @@
 
 # %% auto #0
 __all__ = ['CGP', 'Circuit', 'Generational', 'Grid', 'Islands', 'MuPlusLambda', 'Phases', 'Program', 'Regression', 'Run',
-           'Schedule', 'Study', 'active_nodes', 'compare', 'crossover', 'evolve', 'load', 'mutation', 'named_circuit',
-           'named_regression', 'parse', 'read_circuit', 'settings', 'to_integer', 'to_program', 'to_real']
+           'Schedule', 'SASC', 'Study', 'Tree', 'Trees', 'cross_trees', 'fund_returns', 'groups', 'measure',
+           'synthetic_market', 'tracking_problem', 'active_nodes', 'compare', 'crossover', 'evolve', 'load', 'mutation',
+           'named_circuit', 'named_regression', 'parse', 'read_circuit', 'settings', 'to_integer', 'to_program',
+           'to_real']
 
-# %% ../nbs/api.ipynb #20245d98
+# %% ../nbs/api.ipynb #832cd2a7
 from importlib import import_module
 from typing import Any
 
@@ -29,7 +31,13 @@ from .problems.circuit_files import read_circuit
 from .problems.circuits import Circuit
 from .problems.named_circuits import named_circuit
 from .problems.named_regressions import named_regression
+from .problems.funds import fund_returns, synthetic_market, tracking_problem
 from .problems.regression import Regression
+from .trees.blocks import Tree
+from .trees.measures import groups, measure
+from .trees.sasc import SASC
+from .trees.search import Trees
+from .trees.steps import cross_trees
 
 _all_ = [
     "CGP",
@@ -43,7 +51,16 @@ _all_ = [
     "Regression",
     "Run",
     "Schedule",
+    "SASC",
     "Study",
+    "Tree",
+    "Trees",
+    "cross_trees",
+    "fund_returns",
+    "groups",
+    "measure",
+    "synthetic_market",
+    "tracking_problem",
     "active_nodes",
     "compare",
     "crossover",

@@ -77,7 +77,7 @@ def scorer(of_row: Callable[[float, float], float]) -> Callable[..., tuple[float
 
     return kernel(score, inline=True, fastmath={"reassoc", "nsz"})
 
-# %% ../../nbs/core/12_losses.ipynb #429aea9b
+# %% ../../nbs/core/12_losses.ipynb #6c972ae5
 class Problem:
     """What programs may be made of, the data that they run on, and how they are scored."""
 
@@ -87,3 +87,4 @@ class Problem:
     columns: Array  # the terminals' values, made by `as_columns`
     target: Any  # a named tuple, which only `score` reads
     score: Callable[..., tuple[float, bool]]  # a kernel like those that `scorer` makes
+    spread: float = np.nan  # the scale of the outputs, if they are numbers

@@ -41,7 +41,7 @@ def bits(rng: Array) -> Any:
     rng[3] = count + np.uint64(1)
     return result
 
-# %% ../../nbs/core/22_random.ipynb #eb40ebae
+# %% ../../nbs/core/22_random.ipynb #cc8d708c
 @kernel(inline=True)
 def uniform(rng: Array) -> float:
     """A number from 0 up to, but not including, 1."""
@@ -53,15 +53,40 @@ def below(rng: Array, n: Any) -> Any:
     """A whole number from 0 to `n` - 1."""
     return np.int64(((bits(rng) >> np.uint64(32)) * np.uint64(n)) >> np.uint64(32))
 
+# %% ../../nbs/core/22_random.ipynb #66ee116a
+def _strip_widths(tail: float = 3.6541528853610088, area: float = 0.00492867323399) -> Array:
+    widths = [area / math.exp(-tail * tail / 2), tail]  # the lowest strip stands for the tail as well
+    while len(widths) < 256:
+        widths.append(math.sqrt(-2 * math.log(area / widths[-1] + math.exp(-(widths[-1] ** 2) / 2))))
+    return np.array([*widths, 0.0])
+
+
+_WIDTHS = _strip_widths()
+
 
 @kernel
+def _near_the_curve(rng: Array, strip: Any, x: float) -> float:
+    """The rare case: `x` if it is under the curve, a draw from the tail, or NaN."""
+    while strip == 0:
+        beyond = -math.log(1 - uniform(rng)) / _WIDTHS[1]
+        if -2 * math.log(1 - uniform(rng)) > beyond * beyond:
+            return math.copysign(_WIDTHS[1] + beyond, x)
+    low, high = math.exp(-(_WIDTHS[strip] ** 2) / 2), math.exp(-(_WIDTHS[strip + 1] ** 2) / 2)
+    return x if low + (high - low) * uniform(rng) < math.exp(-x * x / 2) else math.nan
+
+
+@kernel(inline=True)
 def normal(rng: Array) -> float:
-    """A number from the standard normal distribution, by Marsaglia's polar method."""
+    """A number from the standard normal distribution."""
     while True:
-        x, y = 2 * uniform(rng) - 1, 2 * uniform(rng) - 1
-        square = x * x + y * y
-        if 0 < square < 1:
-            return x * math.sqrt(-2 * math.log(square) / square)
+        word = np.int64(bits(rng))
+        strip = word & 255
+        x: float = (word >> 11) * 2.0**-52 * _WIDTHS[strip]
+        if abs(x) < _WIDTHS[strip + 1]:
+            return x
+        x = _near_the_curve(rng, strip, x)
+        if not np.isnan(x):
+            return x
 
 # %% ../../nbs/core/22_random.ipynb #69e87a15
 @kernel(inline=True)

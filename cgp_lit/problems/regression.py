@@ -42,7 +42,7 @@ def checked_data(X: Any, y: Any, names: Sequence[str] | None = None) -> tuple[Ar
     all_finite("y", answers, map(str, getattr(y, "columns", range(answers.shape[1]))))
     return inputs, answers, names
 
-# %% ../../nbs/problems/01_regression.ipynb #9d7270ae
+# %% ../../nbs/problems/01_regression.ipynb #c5bede82
 class Regression(Problem):
     """Find a formula for `y` in the columns of `X`.
 
@@ -72,6 +72,8 @@ class Regression(Problem):
             as_columns(answers), rows, scale, -1.0 if tolerance is None else float(tolerance)
         )
         self.score = scorer(self.loss.of_row)
+        with np.errstate(all="ignore"):
+            self.spread = float(np.nan_to_num(answers.std(), nan=np.inf)) or 1.0
         self.X = self.columns[: len(self.inputs), :rows].T
         self.y = self.target.columns[0, :rows] if self.outputs == 1 else self.target.columns[:, :rows].T
 
