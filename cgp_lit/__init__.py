@@ -77,9 +77,10 @@ _all_ = [
     "to_real",
 ]
 
-# %% ../nbs/api.ipynb #7150bbac
+# %% ../nbs/api.ipynb #b926d927
 _ON_DEMAND = {
     "Report": "experiments.reports",
+    "SymbolicRegressor": "models.regressor",
     "draw_genome": "cgp.drawing",
     "figure": "core.style",
     "log_returns": "problems.prices",
