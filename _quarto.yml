@@ -1,3 +1,4 @@
+# `python tools/book.py docs` builds the site. It fills each section of the sidebar from its patterns.
 project:
   type: website
 
@@ -6,33 +7,39 @@ format:
     theme: [cosmo, theme.scss]
     toc: true
     html-math-method: mathml
+    html-table-processing: none
+    highlight-style: a11y
+    code-overflow: scroll
+    grid: {sidebar-width: 270px, body-width: 880px, margin-width: 200px}
 
 website:
+  title: cgp_lit
+  page-navigation: true
+  search: {location: navbar, type: overlay}
   navbar:
     background: primary
-    search: true
+    left:
+      - {text: Tutorial, href: guides/01_tutorial.ipynb}
+      - {text: Widgets, href: widgets/00_widgets.ipynb}
+      - {text: API, href: reference/api.md}
+      - {text: Glossary, href: reference/glossary.md}
+      - {text: Limits, href: reference/limits.md}
   sidebar:
     style: floating
+    collapse-level: 1
     contents:
-      - text: Home
-        href: index.ipynb
-      - section: Programs
-        contents: [auto: "core/[01]*.ipynb"]
-      - section: Problems
-        contents: problems/*.ipynb
-      - section: Evolution
-        contents: evolution/*.ipynb
-      - section: Cartesian GP
-        contents: cgp/*.ipynb
-      - section: Experiments
-        contents: experiments/*.ipynb
-      - section: The papers
-        contents: papers/*.ipynb
-      - section: Benchmarks
-        contents: benchmarks/*.ipynb
-      - section: The command
-        contents: cli/*.ipynb
-      - section: Under the hood
-        contents: core/2*.ipynb
-
-metadata-files: [nbdev.yml]
+      - {text: Home, href: index.ipynb}
+      - {section: Guides, contents: ["guides/*"]}
+      - {section: Widgets, contents: ["widgets/0*"]}
+      - {section: Programs, contents: ["core/[01]*"]}
+      - {section: Problems, contents: ["problems/*"]}
+      - {section: Evolution, contents: ["evolution/*"]}
+      - {section: Cartesian GP, contents: ["cgp/*"]}
+      - {section: Trees and SASC, contents: ["trees/*"]}
+      - {section: Experiments, contents: ["experiments/*"]}
+      - {section: The papers, contents: ["papers/*"]}
+      - {section: Models, contents: ["models/*"]}
+      - {section: The command, contents: ["cli/*"]}
+      - {section: Benchmarks, contents: ["benchmarks/*"]}
+      - {section: Under the hood, contents: ["core/*", "widgets/*", "api.ipynb"]}
+      - {section: Reference, contents: ["reference/*"]}

@@ -12,6 +12,7 @@ from nbclient import NotebookClient
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = ROOT / "cgp_lit"
+PATH = os.pathsep.join([str(Path(sys.executable).parent), str(ROOT / ".tools/bin"), os.environ["PATH"]])
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -22,26 +23,26 @@ def notebooks() -> list[Path]:
 
 def sh(*command: str | Path) -> None:
     """Run a tool of this environment, and stop if it fails."""
-    path = os.pathsep.join([str(Path(sys.executable).parent), str(ROOT / ".tools/bin"), os.environ["PATH"]])
-    program = shutil.which(command[0], path=path)
+    program = shutil.which(command[0], path=PATH)
     if program is None:
         sys.exit(f"{command[0]} is not installed; see CONTRIBUTING.md.")
-    if subprocess.run([program, *command[1:]], cwd=ROOT, env=os.environ | {"PATH": path}).returncode:
+    if subprocess.run([program, *command[1:]], cwd=ROOT, env=os.environ | {"PATH": PATH}).returncode:
         sys.exit(f"Failed: {' '.join(map(str, command))}")
 
 
-def execute(path: Path) -> nbformat.NotebookNode:
+def execute(path: Path, **environment: str) -> nbformat.NotebookNode:
     """Run a notebook in a fresh kernel, as Run All does, and return it with its outputs."""
     notebook = nbformat.read(path, as_version=4)
     options = {"timeout": 1800, "record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     client = NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **options)
-    return client.execute(stderr=subprocess.DEVNULL)  # the kernel's own log; cells' errors are raised
+    # The kernel's own log is dropped; cells' errors are raised.
+    return client.execute(stderr=subprocess.DEVNULL, env=os.environ | environment)
 
 
 def refresh(paths: list[Path]) -> None:
-    """Store fresh outputs, without what is only alive in a kernel: progress bars, notices and widgets."""
+    """Store fresh outputs, with widgets as stills, and without progress bars and notices."""
     for path in paths or notebooks():
-        notebook = execute(path)
+        notebook = execute(path, CGP_LIT_STILLS="1")
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 cell.outputs = [output for output in cell.outputs if not is_transient(output)]
@@ -93,10 +94,13 @@ def prepare() -> None:
     lint()
 
 
-def docs() -> None:
-    """Build the site in _docs."""
-    export()
-    sh("nbdev-docs")
+def docs(paths: list[Path]) -> None:
+    """Build the site in _docs from the stored outputs."""
+    import website
+
+    sh("quarto", "check", "versions", "--quiet")
+    os.environ["PATH"] = PATH
+    website.build(paths)
 
 
 def main() -> None:
@@ -105,7 +109,7 @@ def main() -> None:
     for command in (prepare, check, docs, refresh):
         subparser = commands.add_parser(command.__name__, help=command.__doc__)
         subparser.set_defaults(command=command)
-        if command is refresh:
+        if command in (docs, refresh):
             subparser.add_argument("paths", nargs="*", type=Path, help="notebooks (default: all)")
     arguments = vars(parser.parse_args())
     arguments.pop("command")(**arguments)

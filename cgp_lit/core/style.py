@@ -30,7 +30,7 @@ def line_style(index: int) -> dict[str, Any]:
     """The colour and dashes of series number `index`, as arguments for `plot`."""
     return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
 
-# %% ../../nbs/core/11_style.ipynb #f9a7dcc2
+# %% ../../nbs/core/11_style.ipynb #a06293c8
 PAGE_WIDTH = 7.8  # inches: the 750 pixels of a page of this book
 
 
@@ -41,13 +41,13 @@ class Picture(Figure):
         super().__init__(**{"dpi": 144, "facecolor": "white", **options})
         self.alt = alt
 
-    def png(self) -> bytes:
-        """The picture as the contents of a PNG file."""
+    def png(self, redraw: bool = True) -> bytes:
+        """The picture as the contents of a PNG file. Without `redraw`, whatever its canvas holds now."""
         canvas = self.canvas if isinstance(self.canvas, FigureCanvasAgg) else FigureCanvasAgg(self)
-        pixels, size = cast(Any, canvas).print_to_buffer()
-        image = (
-            Image.frombytes("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-        )
+        if redraw:
+            cast(Any, canvas).draw()
+        pixels = np.asarray(cast(Any, canvas).buffer_rgba())
+        image = Image.fromarray(pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
         # Averaging leaves the background a shade off white, which would show against the page.
         palette = np.array(image.getpalette(), np.uint8).reshape(-1, 3)
         palette[palette.min(axis=1) >= 250] = 255

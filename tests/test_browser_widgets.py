@@ -1,0 +1,216 @@
+"""Each widget, operated by mouse and keyboard in JupyterLab, against what the library computes by itself."""
+
+import json
+import os
+import re
+import secrets
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import nbformat
+import numpy as np
+import pytest
+from browsing import chromium, required
+from playwright.sync_api import expect
+
+import cgp_lit as cl
+from cgp_lit.experiments.crossover_protocol import problem as polynomial
+
+pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("jupyter")]
+expect.set_options(timeout=120_000)  # the first use of an operator compiles it
+X, SEXTIC = np.linspace(-1, 1, 50), polynomial("sextic")
+
+
+@contextmanager
+def jupyter_lab(folder):
+    """The address of an empty notebook, on a server of its own."""
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(), nbformat.v4.new_code_cell()]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "play.ipynb")
+    token, private = secrets.token_hex(), folder / ".jupyter"
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        f"--IdentityProvider.token={token}",
+    ]
+    options += ["--expose-app-in-browser", "--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    settings = private / "lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text(
+        '{"fetchNews": "false", "checkForUpdates": false}'
+    )
+    folders = {f"JUPYTER_{name}_DIR": str(private) for name in ("CONFIG", "DATA", "RUNTIME")}
+    command = [sys.executable, "-m", "jupyterlab", *options]
+    with (
+        open(folder / "log", "w") as log,
+        subprocess.Popen(command, cwd=folder, env=os.environ | folders, stderr=log) as server,
+    ):
+        try:
+            while not list(private.glob("jpserver-*.html")):  # written after the file with the address
+                assert server.poll() is None, (folder / "log").read_text()
+                time.sleep(0.2)
+            url = json.loads(next(private.glob("jpserver-*.json")).read_text())["url"]
+            yield f"{url}lab/tree/play.ipynb?token={token}"
+        finally:
+            server.terminate()
+
+
+class Lab:
+    def __init__(self, page, url):
+        self.page, self.widget = page, page.locator(".jupyter-widgets.cl-widget")
+        page.set_default_timeout(120_000)
+        page.goto(url)
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+        )
+
+    def run(self, source, cell=0):
+        """Run `source` in a cell, and return the cell's output."""
+        script = """async ([source, cell]) => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = cell;
+            notebook.activeCell.model.sharedModel.setSource(source);
+            await jupyterapp.commands.execute("notebook:run-cell");
+        }"""
+        self.page.evaluate(script, [source, cell])
+        return self.page.locator(".jp-Cell-outputArea").nth(cell)
+
+    def open(self, call):
+        self.run(f"from cgp_lit.widgets import *\nwidget = {call}\nwidget")
+        expect(self.widget.locator("img").first).to_be_visible()
+
+    def control(self, label):
+        name = self.page.locator("label", has_text=re.compile(f"^{label}$"))
+        return self.widget.locator(".widget-inline-hbox", has=name)
+
+    def choose(self, label, option):
+        self.control(label).locator("select").select_option(label=option)
+
+    def type(self, label, value):
+        box = self.control(label).locator("input, .widget-readout")
+        box.fill(str(value))
+        box.press("Enter")
+
+    def nudge(self, label, key):
+        self.control(label).locator(".noUi-handle").press(key)
+
+    def press(self, label):
+        self.widget.get_by_role("button", name=label, exact=True).click()
+
+    def shows(self, text):
+        expect(self.widget).to_contain_text(text)
+
+    @contextmanager
+    def redrawing(self, picture=0):
+        image = self.widget.locator("img").nth(picture)
+        before = image.get_attribute("src")
+        yield
+        expect(image).not_to_have_attribute("src", before)
+        expect(image).not_to_have_js_property("naturalWidth", 0)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    required("chromium", "chromium-browser", "google-chrome")
+    with jupyter_lab(tmp_path_factory.mktemp("lab")) as url, chromium() as page:
+        yield Lab(page, url)
+
+
+def cost(program):
+    return np.abs(program.predict(X) - (X**4 + X**3 + X**2 + X)).sum()
+
+
+def test_genome_shows_how_far_a_change_reaches(lab):
+    lab.open("Genome(nodes=2, genome=[0.6, 0.2, 0.7, 0.1, 0.1, 0.1, 0.6])")  # x × 1, and an inactive node
+    lab.choose("Gene", "0: node 2, function")
+    lab.shows("Gene 0 is 0.60")
+    with lab.redrawing():
+        lab.nudge("Its value", "ArrowRight")
+    lab.shows("Gene 0 is 0.61. From 0.50 to 0.75 it stands for the integer 2: ×.")
+    lab.shows("Neutral: the gene still stands for the same integer")
+    with lab.redrawing(1):
+        lab.type("Its value", 0.1)
+    lab.shows(f"Not neutral: the cost went from {cost(cl.parse('x')):.4g} to {cost(cl.parse('x + 1')):.4g}")
+    lab.shows("Formula: x + 1")
+
+
+def test_blend_goes_from_mother_to_father(lab):
+    grid = cl.Grid(["x", 1.0], ["add", "sub", "mul", "div"], 5)
+    mother, father = grid.random("real", 1), grid.random("real", 2)
+    lab.open(f"Blend(nodes=5, mother={mother.tolist()}, father={father.tolist()})")
+    lab.shows("Jumps passed: 0 of")
+    for r in (0.3, 0.65, 1):
+        with lab.redrawing():
+            lab.type("Share r", r)
+        child = cl.to_program((1 - r) * mother + r * father, grid)
+        lab.shows(f"At r = {r:.3f} the child costs {cost(child):.4g}.")
+        lab.shows(f"Formula: {child}")
+    lab.shows(re.compile(r"Jumps passed: ([1-9]\d*) of \1\."))
+
+
+def test_live_run_steps_plays_pauses_and_rewinds(lab):
+    search = cl.CGP(20, cl.Generational(50, 2, 7), "blend", mutation_rate=0.2, hold_outputs=True)
+    sine = cl.Regression(X, np.sin(3 * X), loss="sae", constants=[1])
+
+    def shows_generation(generation):
+        run = cl.evolve(sine, search, generation, seed=0)
+        lab.shows(f"Generation {generation}: the best cost is {run.cost:.4g}.")
+        lab.shows(f"Formula: {run.program}")
+
+    lab.open("LiveRun()")
+    with lab.redrawing():
+        lab.press("Step")
+    shows_generation(1)
+    lab.press("Play")
+    lab.shows(re.compile(r"Generation \d\d:"))
+    expect(lab.run("print(any(t.is_alive() for t in widget._threads))", 1)).to_contain_text("True")
+    lab.press("Pause")
+    expect(lab.run("widget.wait(); print('paused', widget.finished)", 1)).to_contain_text("paused False")
+    lab.type("Generation", 5)
+    shows_generation(5)
+    lab.press("Reset")
+    shows_generation(0)
+    lab.type("Population", 1)
+    lab.shows("Population must be a whole number from 4")
+    lab.type("Population", 30)
+    lab.shows("30 evaluations")
+    expect(lab.widget.get_by_role("alert")).to_have_text("")
+
+
+def test_race_fills_in_and_can_be_cancelled(lab):
+    lab.open("Race()")
+    lab.type("Crossover rates", "0.5")
+    lab.type("Runs", 10_000)
+    lab.press("Start")
+    lab.shows("Running: ")
+    expect(lab.widget.locator("tbody th")).to_have_text(["mutation only", "blend 0.5"])
+    lab.press("Cancel")
+    lab.shows("Cancelled: ")
+    lab.type("Runs", 8)
+    with lab.redrawing():
+        lab.press("Start")
+    lab.shows("Finished: 16 of 16 runs.")
+    search = cl.CGP(10, cl.Generational(50, 2, 7), "blend", 0.5, mutation_rate=0.2, hold_outputs=True)
+    expected = cl.compare(SEXTIC, {"blend 0.5": search}, 8, 500, progress=False).summary(as_text=True)
+    expect(lab.widget.locator("tbody tr").last).to_contain_text(expected["median generations"].iloc[0])
+
+
+def test_rerunning_a_cell_leaves_nothing_behind(lab):
+    census = """import gc, threading, ipywidgets, matplotlib.figure
+gc.collect(), gc.collect()
+figures = sum(isinstance(thing, matplotlib.figure.Figure) for thing in gc.get_objects())
+threads = sum("cgp_lit" in thread.name for thread in threading.enumerate())
+print(f"{threads} threads, {figures} figures, {len(ipywidgets.widgets.widget._instances)} widgets")"""
+    counts = []
+    for _ in range(3):
+        lab.run("from cgp_lit.widgets import *\nwidget = LiveRun()\nwidget.press('play')\nwidget")
+        lab.shows(re.compile(r"Generation [1-9]"))
+        lab.run("%reset -f out\ndel widget")
+        expect(output := lab.run(census, 1)).to_contain_text("0 threads")
+        counts.append(output.inner_text())
+    assert counts[0] == counts[1] == counts[2]
