@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['father_point', 'mother_point', 'Heuristics', 'father_weight', 'mother_weight', 'sasc', 'SemanticCrossover', 'SASC']
 
-# %% ../../nbs/trees/08_sasc.ipynb #82a13f2b
+# %% ../../nbs/trees/08_sasc.ipynb #86865b1e
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..core.checks import between, named
 from ..core.kernels import Array, kernel
@@ -48,23 +48,26 @@ def mother_weight(mother: Array, point: int, graft: Array, layout: Layout, how: 
     fit = compatibility(graft, subtree_at(mother, point), layout)
     return how.floor + (1 - how.floor) * fit * (rho if how.use_rho else 1.0)
 
-# %% ../../nbs/trees/08_sasc.ipynb #247c71e5
-def _sampler(weight_of: object, bounds_of: object) -> object:
+# %% ../../nbs/trees/08_sasc.ipynb #2b1f7bae
+def _sampler(weight_of: Any, bounds_of: Any) -> Any:
     def pick(tree: Array, other: Array, layout: Layout, rng: Array, how: Heuristics) -> int:
-        least, floor, scale = bounds_of(how)  # type: ignore[operator]
-        ceilings, known = layout.weights[: len(tree)], layout.known[: len(tree)]
-        total = weigh(tree, ceilings, floor, scale)
+        least, floor, scale = bounds_of(how)
+        ends, known = layout.weights[: len(tree)], layout.known[: len(tree)]
+        weigh(tree, ends, floor, scale)
         for point in range(len(tree)):
             known[point] = False
         while True:
-            point = draw(ceilings, total, rng)
-            needed = ceilings[point] * uniform(rng)
+            point = draw(ends, rng)
+            ceiling = floor + scale * tree[point]["rho"]
+            needed = ceiling * uniform(rng)
             if known[point] or needed < least:
                 return point
-            weight = weight_of(tree, point, other, layout, how)  # type: ignore[operator]
+            weight = weight_of(tree, point, other, layout, how)
             if needed < weight:
                 return point
-            total, ceilings[point], known[point] = total - ceilings[point] + weight, weight, True
+            known[point], later = True, ends[point:]
+            for at in range(len(later)):
+                later[at] -= ceiling - weight
 
     return kernel(pick, inline=True)
 
@@ -83,7 +86,7 @@ def _mother_bounds(how: Heuristics) -> tuple[float, float, float]:
 
 father_point, mother_point = _sampler(father_weight, _father_bounds), _sampler(mother_weight, _mother_bounds)
 
-# %% ../../nbs/trees/08_sasc.ipynb #91af5ec8
+# %% ../../nbs/trees/08_sasc.ipynb #5cc58de0
 _cross = crossing(father_point, mother_point)
 
 
@@ -95,7 +98,7 @@ def sasc(
 ) -> None:  # fmt: skip
     """Self-adaptive semantic crossover."""
     how = Heuristics(innovation != 0, compatibility != 0, use_rho != 0, floor, tolerance)
-    adapt(child, _cross(child, mother, father, layout, rng, how), rng, drift, noise, leaf_noise)
+    adapt(child, _cross(child, mother, father, layout, rng, how), layout, rng, drift, noise, leaf_noise)
 
 # %% ../../nbs/trees/08_sasc.ipynb #1949a8e8
 @dataclass(frozen=True, repr=False)

@@ -171,7 +171,7 @@ class Shape:
     def encoding_of(self, genome: Array) -> str:
         return "tree"
 
-# %% ../../nbs/trees/02_shapes.ipynb #4c70650e
+# %% ../../nbs/trees/02_shapes.ipynb #fb162fa3
 def _layout(problem: Problem, limits: Limits, measures: Any) -> Layout:
     if problem.outputs != 1:
         raise ValueError(f"A tree has one output, and this problem has {problem.outputs}. Use CGP.")
@@ -183,6 +183,6 @@ def _layout(problem: Problem, limits: Limits, measures: Any) -> Layout:
         terminals, arities, limits.max_height or size, limits.initial_heights, limits.height_penalty, (share, low, high),
         np.zeros(size, NODE), np.zeros(size + 1, np.int64), np.zeros(size, np.int64), np.zeros(size), np.full(4, -1),
         rows, problem.spread, np.zeros((size + 1, code_width(problem)), np.int64),
-        machine_for(problem.columns, problem.primitives, size), np.zeros((2, rows)),
+        machine_for(problem.columns, problem.primitives, size), np.zeros((2, max(rows, 4))),
         np.zeros(size + 1, np.int64), np.zeros(size, np.bool_), measures,
     )  # fmt: skip
