@@ -5,6 +5,8 @@ from scipy import stats
 import cgp_lit as cl
 from cgp_lit.cgp.later_crossovers import CROSSOVERS, block, discrete, gene_blend, node_uniform, subgraph
 from cgp_lit.cgp.mutation import single
+from cgp_lit.cgp.reorder import reorder
+from cgp_lit.core.random import stream
 
 PRIMITIVES = ["add", "sub", "neg", "mul"]
 GRIDS = [
@@ -126,6 +128,65 @@ def test_each_crossover_runs_in_the_loop(name):
     run = cl.evolve(problem, search, generations=5000)
     assert run.solved and not len(problem.wrong_rows(run.program))
     assert (run.genome.dtype == float) == (CROSSOVERS[name].encodings == ("real",))
+
+
+def test_reorder_keeps_the_function_and_every_node():
+    X = np.random.default_rng(0).normal(size=(20, 2))
+    for grid, genome, _, seed in families(["integer"]):
+        if grid.rows == 1:
+            moved, inputs = genome.copy(), X[:, :1]
+            reorder(moved, grid.layout(), stream(seed))
+            assert np.array_equal(*(cl.to_program(g, grid).predict(inputs) for g in (genome, moved)))
+            assert sorted(nodes_of(moved, grid)[:, 0]) == sorted(nodes_of(genome, grid)[:, 0])
+
+
+def test_reorder_places_a_random_ready_node_at_each_step():
+    grid, rng, orders = cl.Grid(["x"], ["neg", "abs", "sin"], nodes=3), stream(0), []
+    for _ in range(4000):
+        genome = np.array([0, 0, 1, 0, 2, 1, 3], np.int32)  # only the third node reads another, the first
+        reorder(genome, grid.layout(), rng)
+        orders.append("".join(map(str, genome[:6:2])))
+    names, counts = np.unique(orders, return_counts=True)
+    assert list(names) == ["012", "021", "102"] and stats.chisquare(counts, [1000, 1000, 2000]).pvalue > 0.001
+
+
+@pytest.mark.parametrize("reordered", [False, True])
+def test_a_child_with_its_parents_active_genes_is_not_computed(reordered):
+    problem, search = cl.named_circuit("multiplier", 3), cl.CGP(300, mutation_rate=0.002, reorder=reordered)
+    run, grid, changed = search.start(problem), search.grid(problem), 1
+    for generation in range(1, 200):
+        run.advance(generation)
+        genomes, mother = run.population.genomes, run.population.mothers[0]
+        programs = [cl.to_program(genome, grid) for genome in genomes[:5]]
+        assert run.population.cost[:5].tolist() == [
+            np.sum(p.predict(problem.X) != problem.y) for p in programs
+        ]
+        changed += sum(program != programs[mother] for program in programs)
+    assert 0.9 * changed < run.computed <= changed + 2 < run.evaluations / 2  # a few costs may be forgotten
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"reorder": True}, {"strategy": cl.Lexicase(21), "crossover": "subgraph"}],
+    ids=["reorder", "lexicase"],
+)
+def test_a_run_resumes_exactly_from_its_state(settings):
+    problem, search = cl.named_circuit("multiplier", 3), cl.CGP(nodes=40, mutation="single", **settings)
+    whole, first, second = (search.start(problem, seed=1) for _ in range(3))
+    whole.advance(40)
+    first.advance(evaluations=63)
+    second.restore(first.state())
+    second.advance(40)
+    for name, array in whole.state().items():
+        assert np.array_equal(array, second.state()[name]), name
+
+
+@pytest.mark.parametrize(
+    "settings", [{"crossover": "blend"}, {"rows": 2}, {"levels_back": 5}, {"hold_outputs": True}]
+)
+def test_reorder_is_refused_where_nodes_can_not_move(settings):
+    with pytest.raises(ValueError, match=r"'reorder' .* does not suit"):
+        cl.CGP(reorder=True, **settings)
 
 
 def test_an_operator_that_does_not_suit_is_refused_by_name():

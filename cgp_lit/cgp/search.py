@@ -5,14 +5,16 @@
 # %% auto #0
 __all__ = ['CGP']
 
-# %% ../../nbs/cgp/06_search.ipynb #9fffad8b
+# %% ../../nbs/cgp/06_search.ipynb #13408b52
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 from .decoding import lower, to_program
 from .genomes import DTYPES, Grid, create, is_legal
 from .later_crossovers import CROSSOVERS
 from .mutation import MUTATIONS
+from .reorder import reorder_members
 from ..core.checks import instance, named, whole
 from ..core.losses import Problem
 from ..evolution.breeding import Breeding, Representation
@@ -21,7 +23,7 @@ from ..evolution.operators import Operator, operator_for
 from ..evolution.rates import Rate, knots
 from ..evolution.selection import Generational, MuPlusLambda, Rules, Strategy
 
-# %% ../../nbs/cgp/06_search.ipynb #168cf6df
+# %% ../../nbs/cgp/06_search.ipynb #d17691da
 def _breeding(search: "CGP") -> Breeding:
     crossover, rate = search.crossover, search.crossover_rate
     rates = knots("crossover_rate", 0.75 * (crossover is not None) if rate is None else rate)
@@ -34,9 +36,8 @@ def _breeding(search: "CGP") -> Breeding:
         )
     mutation = operator_for("mutation", search.mutation, MUTATIONS, search.encoding)
     mutation_rates = knots("mutation_rate", search.mutation_rate)
-    return Breeding(
-        crossover, rates, mutation, mutation_rates, search.mutate_crossed, random_mate=random_mate
-    )
+    more: dict[str, Any] = {"random_mate": random_mate, "preludes": (reorder_members,) * bool(search.reorder)}
+    return Breeding(crossover, rates, mutation, mutation_rates, search.mutate_crossed, **more)
 
 
 def _encoding(search: "CGP") -> str:
@@ -49,7 +50,7 @@ def _encoding(search: "CGP") -> str:
         operator_for(operator.kind, operator, {}, encoding)
     return encoding
 
-
+# %% ../../nbs/cgp/06_search.ipynb #7fdc1d09
 def _nodes(search: "CGP") -> int:
     if search.columns is None:
         return 100 if search.nodes is None else search.nodes
@@ -58,7 +59,21 @@ def _nodes(search: "CGP") -> int:
         raise ValueError(f"{search.rows} rows × {search.columns} columns is not {search.nodes} nodes.")
     return nodes
 
-# %% ../../nbs/cgp/06_search.ipynb #61a38d97
+
+def _check_grid(search: "CGP") -> None:
+    grid = Grid(["x"], ["neg"], _nodes(search), 1, search.rows, search.levels_back)
+    obstacles = {
+        "real genes": _encoding(search) == "real",
+        "several rows": grid.rows > 1,
+        "levels_back": grid.levels_back < grid.columns,
+        "hold_outputs": search.hold_outputs,
+    }
+    if search.reorder and (found := [name for name, present in obstacles.items() if present]):
+        raise ValueError(
+            f"'reorder' moves nodes freely along one row of integer genes, and does not suit {found[0]}."
+        )
+
+# %% ../../nbs/cgp/06_search.ipynb #f1320876
 @dataclass(frozen=True, repr=False)
 class CGP(Search):
     """Cartesian genetic programming."""
@@ -76,14 +91,11 @@ class CGP(Search):
     hold_outputs: bool = False
     mutate_crossed: bool = True
     mate: str = "selected"
+    reorder: bool = False
 
     def __post_init__(self) -> None:
-        _ = (
-            _encoding(self),
-            self.rules,
-            self.breeding,
-            Grid(["x"], ["neg"], _nodes(self), 1, self.rows, self.levels_back),
-        )
+        _ = _encoding(self), self.rules, self.breeding
+        _check_grid(self)
 
     @cached_property
     def rules(self) -> Rules:

@@ -38,7 +38,7 @@ class Representation:
     is_legal: Callable[..., bool]  # (genome, layout)
     to_program: Callable[[Array], Program]
 
-# %% ../../nbs/evolution/05_breeding.ipynb #ff8e53be
+# %% ../../nbs/evolution/05_breeding.ipynb #91b575a1
 @dataclass(frozen=True)
 class Breeding:
     """Which operators make children, and how often."""
@@ -50,8 +50,14 @@ class Breeding:
     mutate_crossed: bool = True  # if not, a child is either crossed or mutated
     twins: bool = True  # a crossed pair has two children, with their roles exchanged
     random_mate: bool = False  # the father is a fresh random genome
+    preludes: tuple[Any, ...] = ()  # kernels of (population, rules, plan, layout, bench), run before breeding
 
-# %% ../../nbs/evolution/05_breeding.ipynb #9cc23e3d
+# %% ../../nbs/evolution/05_breeding.ipynb #38556ded
+@kernel(inline=True)
+def _parent(written: Array, child: int, fitness: Array, members: Array, size: int, rng: Array) -> Any:
+    return np.int64(tournament(fitness, members, size, rng)) if size else written[child]
+
+
 @kernel(inline=True)
 def choose_parents(population: Population, rules: Rules, rate: float, twins: bool, random_mate: bool) -> None:
     """Fill in `mothers` and `fathers`, and make each child a copy of its mother."""
@@ -62,10 +68,15 @@ def choose_parents(population: Population, rules: Rules, rate: float, twins: boo
         if is_second and father != NO_FATHER:
             mother, father = father, mother
         elif not is_second and rate > 0 and uniform(rng) < rate:
-            mother = tournament(fitness, members, rules.mother_tournament, rng)
-            father = SPARE if random_mate else tournament(fitness, members, rules.father_tournament, rng)
+            mother = _parent(population.mothers, child, fitness, members, rules.mother_tournament, rng)
+            father = (
+                SPARE
+                if random_mate
+                else _parent(population.fathers, child, fitness, members, rules.father_tournament, rng)
+            )
         else:
-            mother, father = tournament(fitness, members, rules.mutant_tournament, rng), NO_FATHER
+            mother = _parent(population.mothers, child, fitness, members, rules.mutant_tournament, rng)
+            father = NO_FATHER
         population.mothers[child], population.fathers[child] = mother, father
         copy(
             population.genomes[np.uint64(mother)], population.genomes[population.order[rules.members + child]]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LOG', 'advance', 'Search', 'Evolution']
 
-# %% ../../nbs/evolution/07_loop.ipynb #2d1087a4
+# %% ../../nbs/evolution/07_loop.ipynb #d511910a
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import fields
@@ -19,6 +19,7 @@ from ..core.kernels import Array, kernel
 from ..core.losses import Problem
 from ..core.pointers import address_of, call
 from .breeding import Breeding, Plan, Representation, breed, creating, plan_for
+from .lexicase import lexicase_prelude
 from .population import BEST, Population, new_population
 from .scoring import Bench, bench_for, scoring
 from .selection import Rules, survive
@@ -39,11 +40,11 @@ def _record(population: Population, members: int, log: Array) -> None:
     line["best_fitness"] = population.fitness[BEST]
     line["mean_size"] = total / min(members, tally["evaluations"])
 
-# %% ../../nbs/evolution/07_loop.ipynb #2043b8c4
+# %% ../../nbs/evolution/07_loop.ipynb #5dcf2d40
 @kernel
 def advance(
     population: Population, rules: Rules, plan: Plan, layout: Any, score: int, bench: Bench, log: Array,
-    generations: int, evaluations: int,
+    generations: int, evaluations: int, preludes: Array,
 ) -> None:  # fmt: skip
     """Run on until generation `generations` is complete, or `evaluations` have been made in all."""
     tally = population.tally[0]
@@ -52,6 +53,8 @@ def advance(
             if tally["generation"] >= generations:
                 break
             tally["generation"] += 1
+            for prelude in preludes:  # most searches have none
+                call(prelude, (population, rules, plan, layout, bench))
             breed(population, rules, plan, layout, tally["generation"])
             tally["waiting"] = rules.children
         first = rules.members + (rules.children if tally["generation"] else 0) - tally["waiting"]
@@ -90,7 +93,16 @@ class Search(ABC):
         changed = ", ".join(f"{name}={value!r}" for name, value, default in given if value != default)
         return f"{type(self).__name__}({changed})"
 
-# %% ../../nbs/evolution/07_loop.ipynb #db97bbe7
+# %% ../../nbs/evolution/07_loop.ipynb #5725edc5
+def _preludes(run: "Evolution", breeding: Breeding, plan: Plan) -> Array:
+    stages, form, target = list(breeding.preludes), run.representation, run.bench.target
+    if run.rules.mutant_tournament == 0:
+        fits_in_memory("Lexicase selection", 8 * (run.rules.members + 2) * target.rows * len(target.columns))
+        stages.append(lexicase_prelude(form.lower))
+    examples = run.population, run.rules, plan, form.layout, run.bench
+    return np.array([address_of(stage, *examples) for stage in stages], np.int64)
+
+# %% ../../nbs/evolution/07_loop.ipynb #044b5b1c
 class Evolution:
     """A run in progress."""
 
@@ -113,6 +125,7 @@ class Evolution:
         self.bench = bench_for(problem, form.instructions)
         stage = scoring(form.lower, problem.score)
         self._score = address_of(stage, population, population.order, form.layout, self.bench)
+        self._preludes = _preludes(self, search.breeding, self._phases[0][1])
         self._log = np.zeros(1024, LOG)
         creating(form.create)(population.genomes[:members], form.layout, population.rng)
 
@@ -125,7 +138,7 @@ class Evolution:
             for after, plan, layout in reversed(self._phases):
                 if after == 0 or self.reached(after, 2**62):
                     parts = self.population, self.rules, plan, layout, self._score, self.bench
-                    advance(*parts, self._log, until, evaluations)
+                    advance(*parts, self._log, until, evaluations, self._preludes)
                     break
                 until = min(until, after)
 
