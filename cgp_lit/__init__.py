@@ -5,19 +5,22 @@
 # %% auto #0
 __all__ = ['CGP', 'Circuit', 'Generational', 'Grid', 'Islands', 'Lexicase', 'MuPlusLambda', 'Phases', 'Program', 'Regression',
            'Run', 'Schedule', 'SASC', 'Study', 'Tree', 'Trees', 'cross_trees', 'fund_returns', 'groups', 'measure',
-           'synthetic_market', 'tracking_problem', 'active_nodes', 'compare', 'crossover', 'evolve', 'load', 'mutation',
-           'named_circuit', 'named_regression', 'parse', 'read_circuit', 'settings', 'to_integer', 'to_program',
-           'to_real']
+           'synthetic_market', 'tracking_problem', 'Suite', 'active', 'active_nodes', 'below', 'compare', 'crossover',
+           'evolve', 'load', 'loss', 'mutation', 'normal', 'named_circuit', 'named_regression', 'parse', 'primitive',
+           'redraw', 'read_circuit', 'settings', 'sweep', 'to_integer', 'to_program', 'to_real', 'tune', 'uniform']
 
-# %% ../nbs/api.ipynb #d528b287
+# %% ../nbs/api.ipynb #1d0a5128
 from importlib import import_module
 from typing import Any
 
 from .cgp.decoding import active_nodes, to_integer, to_program, to_real
 from .cgp.genomes import Grid
 from .cgp.search import CGP
+from .core.own_losses import loss
+from .core.own_primitives import primitive
 from .core.parsing import parse
 from .core.program import Program
+from .core.random import below, normal, uniform
 from .core.saving import load
 from .core.settings import settings
 from .evolution.evolve import Run, evolve
@@ -27,6 +30,9 @@ from .evolution.phases import Phases
 from .evolution.rates import Schedule
 from .evolution.selection import Generational, Lexicase, MuPlusLambda
 from .experiments.studies import Study, compare
+from .experiments.suites import Suite
+from .experiments.toolkit import active, redraw
+from .experiments.tuning import sweep, tune
 from .problems.circuit_files import read_circuit
 from .problems.circuits import Circuit
 from .problems.funds import fund_returns, synthetic_market, tracking_problem
@@ -62,20 +68,30 @@ _all_ = [
     "measure",
     "synthetic_market",
     "tracking_problem",
+    "Suite",
+    "active",
     "active_nodes",
+    "below",
     "compare",
     "crossover",
     "evolve",
     "load",
+    "loss",
     "mutation",
+    "normal",
     "named_circuit",
     "named_regression",
     "parse",
+    "primitive",
+    "redraw",
     "read_circuit",
     "settings",
+    "sweep",
     "to_integer",
     "to_program",
     "to_real",
+    "tune",
+    "uniform",
 ]
 
 # %% ../nbs/api.ipynb #b926d927

@@ -77,7 +77,7 @@ def scorer(of_row: Callable[[float, float], float]) -> Callable[..., tuple[float
 
     return kernel(score, inline=True, fastmath={"reassoc", "nsz"})
 
-# %% ../../nbs/core/12_losses.ipynb #6c972ae5
+# %% ../../nbs/core/12_losses.ipynb #0f2463e8
 class Problem:
     """What programs may be made of, the data that they run on, and how they are scored."""
 
@@ -87,4 +87,5 @@ class Problem:
     columns: Array  # the terminals' values, made by `as_columns`
     target: Any  # a named tuple, which only `score` reads
     score: Callable[..., tuple[float, bool]]  # a kernel like those that `scorer` makes
+    calls_python = False  # does `score` step out of compiled code, as a loss of your own may?
     spread: float = np.nan  # the scale of the outputs, if they are numbers

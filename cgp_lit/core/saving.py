@@ -78,16 +78,16 @@ def from_dict(data: Any, primitives: Iterable[Primitive] = ()) -> Program:
     nodes = [_node_from_dict(node, position, own) for position, node in enumerate(data["nodes"])]
     return Program(data["inputs"], nodes, data["outputs"], _ranges_from_dict(data.get("ranges", {})))
 
-# %% ../../nbs/core/09_saving.ipynb #79639a6e
-def write_atomically(path: str | os.PathLike[str], text: str) -> None:
+# %% ../../nbs/core/09_saving.ipynb #9f136fce
+def write_atomically(path: str | os.PathLike[str], text: str | bytes) -> None:
     """Put `text` in the file at `path`, which holds either its old contents or the new at every moment."""
     target = Path(path).resolve()
     draft = target.parent / f".{uuid.uuid4().hex}.draft"
     try:
-        with draft.open("x", encoding="utf-8") as file:
+        with draft.open("xb") as file:
             if target.is_file():
                 draft.chmod(target.stat().st_mode)
-            file.write(text)
+            file.write(text.encode() if isinstance(text, str) else text)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

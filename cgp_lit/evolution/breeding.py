@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Representation', 'Breeding', 'choose_parents', 'creating', 'Plan', 'plan_for', 'breed']
 
-# %% ../../nbs/evolution/05_breeding.ipynb #2cc50d71
+# %% ../../nbs/evolution/05_breeding.ipynb #a8df8ffe
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ from .operators import Operator, read_only
 from .population import NO_FATHER, SPARE, Population, copy
 from .rates import rate_at
 from .selection import Rules, tournament
+from .vetting import checksum, vet
 
 # %% ../../nbs/evolution/05_breeding.ipynb #64f6c578
 @dataclass(frozen=True)
@@ -82,10 +83,13 @@ def choose_parents(population: Population, rules: Rules, rate: float, twins: boo
             population.genomes[np.uint64(mother)], population.genomes[population.order[rules.members + child]]
         )
 
-# %% ../../nbs/evolution/05_breeding.ipynb #31eccefd
+# %% ../../nbs/evolution/05_breeding.ipynb #99ae4327
 @cache
-def _crossing(function: Any, like: tuple[Any, ...], mirrored: bool, create: Any, is_legal: Any) -> Any:
+def _crossing(
+    function: Any, like: tuple[Any, ...], mirrored: bool, create: Any, is_legal: Any, watched: bool
+) -> Any:
     guarded, complaint = not is_ours(function), f"The crossover {function.__name__!r} made an illegal child."
+    trespass = f"The crossover {function.__name__!r} changes a parent. It may write only to the child."
 
     def cross(population: Population, parents: Array, layout: Any, settings: Array) -> None:
         genomes, rng, values = population.genomes, population.rng, at(settings.ctypes.data, like)[0]
@@ -100,7 +104,10 @@ def _crossing(function: Any, like: tuple[Any, ...], mirrored: bool, create: Any,
                 copy(rng, population.replay)
             elif mirrored:
                 chance = population.replay
+            before = checksum(parents[mother], parents[father]) if watched else 0
             function(genomes[children[i]], parents[mother], parents[father], layout, chance, *values)
+            if watched and checksum(parents[mother], parents[father]) != before:
+                raise ValueError(trespass)
             if guarded and not is_legal(genomes[children[i]], layout):
                 raise ValueError(complaint)
 
@@ -155,7 +162,7 @@ def _packed(operator: Operator | None) -> tuple[tuple[Any, ...], Array]:
     packed = struct.pack("".join("q" if isinstance(value, int) else "d" for value in values), *values)
     return tuple(type(value)(0) for value in values), np.frombuffer(packed + bytes(8), np.uint8)
 
-# %% ../../nbs/evolution/05_breeding.ipynb #04826204
+# %% ../../nbs/evolution/05_breeding.ipynb #4dd89ded
 def plan_for(breeding: Breeding, representation: Representation, population: Population) -> Plan:
     """Make the stages of `breeding` ready to run on `population`."""
     layout, is_legal, parents = representation.layout, representation.is_legal, read_only(population.genomes)
@@ -163,9 +170,11 @@ def plan_for(breeding: Breeding, representation: Representation, population: Pop
     like, cross_settings = _packed(breeding.crossover)
     if operator := breeding.crossover:
         mirrored = operator.mirrored and twins
-        stage = _crossing(operator.function, like, mirrored, representation.create, is_legal)
+        watched = vet(operator, population.genomes[0], parents[0], parents[0], layout, population.rng, *like)
+        stage = _crossing(operator.function, like, mirrored, representation.create, is_legal, watched)
         cross = address_of(stage, population, parents, layout, cross_settings)
     like, settings = _packed(breeding.mutation)
+    vet(breeding.mutation, population.genomes[0], layout, 0.0, population.rng, *like)
     stage = _mutating(breeding.mutation.function, like, is_legal)
     mutate = address_of(stage, population, layout, 0.0, True, settings)
     rates = breeding.crossover_rate, breeding.mutation_rate

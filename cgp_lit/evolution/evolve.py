@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['NO_LIMIT', 'SLICE_SECONDS', 'Budget', 'slices', 'Run', 'evolve']
 
-# %% ../../nbs/evolution/08_evolve.ipynb #4cd1e5b5
+# %% ../../nbs/evolution/08_evolve.ipynb #56fffd78
 import math
+import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -42,7 +43,7 @@ class Budget:
             math.inf if max_time is None else between("max_time", max_time),
         )
 
-# %% ../../nbs/evolution/08_evolve.ipynb #f1d2aeef
+# %% ../../nbs/evolution/08_evolve.ipynb #3bb0e59f
 SLICE_SECONDS = 0.05
 
 
@@ -51,6 +52,7 @@ def slices(evolution: Evolution, budget: Budget) -> Iterator[float]:
     evolution.advance(budget.generations, 1)
     form, rows = evolution.representation, evolution.problem.columns.shape[1]
     most = 1 + 10**8 // (rows * form.instructions + 4 * form.length)  # brief even if every child is large
+    most = min(most, 32) if evolution.problem.calls_python else most
     began, seconds, step = time.perf_counter(), 0.0, 1 + most // 4
     while seconds < budget.seconds and not evolution.reached(budget.generations, budget.evaluations):
         before = seconds
@@ -98,7 +100,7 @@ class Run:
         formula = "".join(f"\n    {line}" for line in str(self.program).splitlines())
         return f"**{state}** at {spent}. Cost {self.cost:.4g}, size {self.program.size}.\n{formula}"
 
-# %% ../../nbs/evolution/08_evolve.ipynb #225be2cc
+# %% ../../nbs/evolution/08_evolve.ipynb #6e61a097
 def evolve(
     problem: Problem,
     search: Search,
@@ -108,15 +110,26 @@ def evolve(
     evaluations: int | None = None,
     max_time: float | None = None,
     progress: bool = True,
+    checkpoint: str | os.PathLike[str] | None = None,
 ) -> Run:
-    """Run `search` on `problem`. On one machine, the same `seed` gives the same run."""
+    """Run `search` on `problem`. On one machine, the same `seed` gives the same run.
+
+    With a `checkpoint`, the run is saved to that file as it goes, and the same call carries on from it.
+    """
     instance("problem", problem, Problem, "cl.Regression(X, y)")
     instance("search", search, Search, "cl.CGP()")
     budget = Budget.of(generations, evaluations, max_time)
     evolution = search.start(problem, whole("seed", seed))
+    steps = slices(evolution, budget)
+    if checkpoint is not None:
+        from cgp_lit.evolution.checkpoints import checkpointed
+
+        steps = checkpointed(
+            evolution, budget, checkpoint, {"problem": problem, "search": search, "seed": seed}
+        )
     try:
         with Progress(100, "%", shown=progress, delay=1) as bar:
-            for spent in slices(evolution, budget):
+            for spent in steps:
                 bar.show(int(100 * spent), f"cost {evolution.cost:.4g}")
     except KeyboardInterrupt:
         if not evolution.evaluations:

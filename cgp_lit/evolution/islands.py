@@ -69,7 +69,7 @@ def joint_log(islands: list[Evolution], first: int, last: int) -> Array:
     log["evaluations"], log["mean_size"] = logs["evaluations"].sum(axis=0), logs["mean_size"].mean(axis=0)
     return log
 
-# %% ../../nbs/evolution/21_islands.ipynb #61ba52da
+# %% ../../nbs/evolution/21_islands.ipynb #b4533a23
 class Archipelago(Evolution):
     """A run on islands."""
 
@@ -91,6 +91,13 @@ class Archipelago(Evolution):
             if self.generations == self.merge_at:
                 merge(self.islands, self)
             super().advance(generations, evaluations)
+
+    def fate_counts(self) -> Array:
+        # How far the other islands got before one solved the problem depends on timing, so they are left out.
+        counted = (
+            sorted((i for i in self.islands if i.solved), key=lambda i: i.generations)[:1] or self.islands
+        )
+        return sum((island.fate_counts() for island in counted), super().fate_counts())
 
     def state(self) -> dict[str, Array]:
         parts = {f"island{k}.{name}": a for k, i in enumerate(self.islands) for name, a in i.state().items()}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LOG', 'advance', 'Search', 'Evolution']
 
-# %% ../../nbs/evolution/07_loop.ipynb #d511910a
+# %% ../../nbs/evolution/07_loop.ipynb #5d641bb3
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import fields
@@ -19,10 +19,13 @@ from ..core.kernels import Array, kernel
 from ..core.losses import Problem
 from ..core.pointers import address_of, call
 from .breeding import Breeding, Plan, Representation, breed, creating, plan_for
+from .fates import count_fates, named_fates
 from .lexicase import lexicase_prelude
 from .population import BEST, Population, new_population
 from .scoring import Bench, bench_for, scoring
 from .selection import Rules, survive
+from .states import check_state
+from .vetting import blame
 
 # %% ../../nbs/evolution/07_loop.ipynb #920100b0
 LOG = np.dtype(
@@ -40,11 +43,11 @@ def _record(population: Population, members: int, log: Array) -> None:
     line["best_fitness"] = population.fitness[BEST]
     line["mean_size"] = total / min(members, tally["evaluations"])
 
-# %% ../../nbs/evolution/07_loop.ipynb #5dcf2d40
+# %% ../../nbs/evolution/07_loop.ipynb #c4a404e6
 @kernel
 def advance(
     population: Population, rules: Rules, plan: Plan, layout: Any, score: int, bench: Bench, log: Array,
-    generations: int, evaluations: int, preludes: Array,
+    fates: Array, generations: int, evaluations: int, preludes: Array,
 ) -> None:  # fmt: skip
     """Run on until generation `generations` is complete, or `evaluations` have been made in all."""
     tally = population.tally[0]
@@ -60,6 +63,8 @@ def advance(
         first = rules.members + (rules.children if tally["generation"] else 0) - tally["waiting"]
         last = first + min(tally["waiting"], evaluations - tally["evaluations"])
         call(score, (population, population.order[first:last], layout, bench))
+        if tally["generation"]:
+            count_fates(population, first - rules.members, rules.children - tally["waiting"], fates)
         if tally["waiting"] == 0 and tally["generation"]:
             survive(population, rules)
         _record(population, rules.members, log)
@@ -102,12 +107,12 @@ def _preludes(run: "Evolution", breeding: Breeding, plan: Plan) -> Array:
     examples = run.population, run.rules, plan, form.layout, run.bench
     return np.array([address_of(stage, *examples) for stage in stages], np.int64)
 
-# %% ../../nbs/evolution/07_loop.ipynb #044b5b1c
+# %% ../../nbs/evolution/07_loop.ipynb #05db2f1f
 class Evolution:
     """A run in progress."""
 
     def __init__(self, problem: Problem, search: Search, seed: int) -> None:
-        self.problem, self.rules, self.seed = problem, search.rules, seed
+        self.problem, self.search, self.rules, self.seed = problem, search, search.rules, seed
         forms = [phase.representation(problem) for _, phase in search.phases]
         self.representation = form = forms[0]
         if len({own.encoding for own in forms}) > 1:
@@ -118,9 +123,10 @@ class Evolution:
             "This search", (members + children + 2) * per_individual + form.instructions * per_instruction
         )
         self.population = population = new_population(members, children, form.length, form.dtype, seed)
+        self._fates = np.zeros((len(forms), 2, 3), np.int64)
         self._phases = [
-            (after, plan_for(phase.breeding, own, population), own.layout)
-            for (after, phase), own in zip(search.phases, forms, strict=True)
+            (after, plan_for(phase.breeding, own, population), own.layout, fates)
+            for (after, phase), own, fates in zip(search.phases, forms, self._fates, strict=True)
         ]
         self.bench = bench_for(problem, form.instructions)
         stage = scoring(form.lower, problem.score)
@@ -129,16 +135,30 @@ class Evolution:
         self._log = np.zeros(1024, LOG)
         creating(form.create)(population.genomes[:members], form.layout, population.rng)
 
+    def restart(self, seed: int) -> None:
+        """Become a new run with another seed, which is quicker than making one."""
+        form, (members, children) = self.representation, self.rules[:2]
+        fresh = new_population(members, children, form.length, form.dtype, seed)
+        for array, new in zip(self.population, fresh, strict=True):
+            array[...] = new
+        self.seed, self._fates[:], self.bench.fingerprints[:] = seed, 0, 0
+        creating(form.create)(self.population.genomes[:members], form.layout, self.population.rng)
+
     def advance(self, generations: int = 2**62, evaluations: int = 2**62) -> None:
         """Run on until the run has this many generations or evaluations in all."""
         while not self.reached(generations, evaluations):
             if self.generations + 1 >= len(self._log):
                 self._log = np.concatenate([self._log, np.zeros(len(self._log) // 2, LOG)])
             until = min(generations, len(self._log) - 1)
-            for after, plan, layout in reversed(self._phases):
+            for after, plan, layout, fates in reversed(self._phases):
                 if after == 0 or self.reached(after, 2**62):
                     parts = self.population, self.rules, plan, layout, self._score, self.bench
-                    advance(*parts, self._log, until, evaluations, self._preludes)
+                    try:
+                        advance(*parts, self._log, fates, until, evaluations, self._preludes)
+                    except BaseException as error:  # a user's function raised, or was interrupted
+                        if self.evaluations:
+                            _record(self.population, self.rules.members, self._log)
+                        raise blame(error, self) from error.__cause__
                     break
                 until = min(until, after)
 
@@ -150,15 +170,22 @@ class Evolution:
     def state(self) -> dict[str, Array]:
         """All that changes during a run. A new run with the same settings can `restore` it and carry on."""
         memory = {"fingerprints": self.bench.fingerprints, "costs": self.bench.costs}
-        return self.population._asdict() | memory | {"log": self.log}
+        return self.population._asdict() | memory | {"fates": self._fates, "log": self.log}
 
     def restore(self, state: Mapping[str, Array]) -> None:
-        """Take over the `state` of a run with the same settings. Nothing is checked here."""
+        """Take over the `state` of a run with the same settings, unless it does not fit this run."""
+        check_state(self, Evolution.state(self), state)
         for name, array in Evolution.state(self).items():
             if name != "log":
                 array[...] = state[name]
         self._log = np.concatenate([state["log"], np.zeros(1024, LOG)])
 
+    def fate_counts(self) -> Array:
+        return self._fates
+
+    fates = property(
+        lambda self: named_fates([s.breeding for _, s in self.search.phases], self.fate_counts())
+    )
     generations = property(lambda self: int(self.population.tally["generation"][0]))
     evaluations = property(lambda self: int(self.population.tally["evaluations"][0]))
     computed = property(lambda self: int(self.population.tally["computed"][0]))

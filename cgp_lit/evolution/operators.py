@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ENCODINGS', 'Shape', 'Operator', 'operator_for', 'read_only', 'crossover', 'mutation']
 
-# %% ../../nbs/evolution/04_operators.ipynb #68792fc9
+# %% ../../nbs/evolution/04_operators.ipynb #80bcf5e6
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -15,7 +15,9 @@ import numpy as np
 
 from ..core.checks import between, named, whole
 from ..core.kernels import Array, is_ours, kernel
+from ..core.own_code import own_kernel, plain_function
 from ..core.random import stream
+from .vetting import vet
 
 # %% ../../nbs/evolution/04_operators.ipynb #838e9938
 class Shape(Protocol):
@@ -57,11 +59,15 @@ class Operator:
         """One mutant."""
         return _one_child(self, "mutation", shape, [parent], (between("rate", rate, 0, 1),), seed)
 
-# %% ../../nbs/evolution/04_operators.ipynb #14ab4081
+# %% ../../nbs/evolution/04_operators.ipynb #ea041448
 def operator_for(
     kind: str, choice: Any, known: Mapping[str, Operator], encoding: str | None = None
 ) -> Operator:
     """The crossover or mutation that `choice` is or names."""
+    if callable(choice) and not isinstance(choice, Operator):
+        raise ValueError(
+            f"To use {getattr(choice, '__name__', choice)!r} as a {kind}, put @cl.{kind} above it."
+        )
     chosen = choice if isinstance(choice, Operator) else named(kind, choice, known)
     if chosen.kind != kind:
         raise ValueError(f"{chosen.name!r} is a {chosen.kind}, not a {kind}.")
@@ -87,15 +93,24 @@ def _one_child(
     operator_for(kind, operator, {}, shape.encoding_of(parents[0]))
     child, shown = parents[0].copy(), parents if kind == "crossover" else []
     settings = [value for _, value in operator.settings]
-    operator.function(child, *shown, shape.layout(), *rate, stream(whole("seed", seed)), *settings)
+    arguments = child, *shown, shape.layout(), *rate, stream(whole("seed", seed)), *settings
+    vet(operator, *arguments)
+    before = [parent.tobytes() for parent in parents]
+    operator.function(*arguments)
+    if [parent.tobytes() for parent in parents] != before:
+        raise ValueError(f"The crossover {operator.name!r} changes a parent. It may write only to the child.")
     return shape.checked(child)
 
-# %% ../../nbs/evolution/04_operators.ipynb #54b55a6c
+# %% ../../nbs/evolution/04_operators.ipynb #24775146
 ENCODINGS = ("integer", "real", "tree")
 _PARAMETERS = {"crossover": "child, mother, father, layout, rng", "mutation": "child, layout, rate, rng"}
 
 
 def _operator(kind: str, function: Any, encodings: tuple[str, ...], mirrored: bool = False) -> Operator:
+    function = plain_function(kind, function)
+    encodings = (encodings,) if isinstance(encodings, str) else tuple(encodings)
+    for encoding in encodings or [None]:
+        named("encoding", encoding, dict.fromkeys(ENCODINGS))
     parameters, needed = (
         list(inspect.signature(function).parameters.values()),
         _PARAMETERS[kind].count(",") + 1,
@@ -106,9 +121,8 @@ def _operator(kind: str, function: Any, encodings: tuple[str, ...], mirrored: bo
             f"A {kind} takes ({_PARAMETERS[kind]}), then only settings with numbers as defaults."
         )
     settings = tuple((p.name, p.default + 0) for p in extra)  # + 0 makes True a number
-    guarded = not is_ours(function)
-    compiled = kernel(function, inline=True, boundscheck=guarded, _nrt=guarded)
-    return Operator(function.__name__, kind, compiled, tuple(encodings), settings, mirrored)
+    compiled = kernel(function, inline=True) if is_ours(function) else own_kernel(function)
+    return Operator(function.__name__, kind, compiled, encodings, settings, mirrored)
 
 # %% ../../nbs/evolution/04_operators.ipynb #ffbeb92b
 @overload

@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['as_sample', 'as_runs', 'Estimate', 'wilson', 'success_rate', 'mean_band', 'mean_interval', 'mean_generations',
-           'median_band', 'unsolved_last', 'median_generations', 'effort', 'RankTest', 'mann_whitney']
+           'median_band', 'unsolved_last', 'median_generations', 'effort', 'RankTest', 'mann_whitney',
+           'chance_interval', 'holm', 'friedman']
 
 # %% ../../nbs/experiments/02_statistics.ipynb #b109ea70
 import math
@@ -184,3 +185,36 @@ def mann_whitney(a: Any, b: Any, words: tuple[str, str] = ("smaller", "larger"))
     all_tied = (a == a[0]).all() and (b == a[0]).all()
     u, p = (pairs / 2, 1.0) if all_tied else map(float, mannwhitneyu(a, b, alternative="two-sided"))
     return RankTest(u, u / pairs, p, "no difference" if 2 * u == pairs else words[2 * u > pairs])
+
+# %% ../../nbs/experiments/02_statistics.ipynb #3a05e0f3
+def chance_interval(chance: float, m: int, n: int) -> Estimate:
+    """The `chance` of a rank test between `m` and `n` runs, with its 95% interval."""
+    from scipy.optimize import brentq
+
+    def excess(true: float) -> float:
+        shared = ((m + n) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
+        return (true - chance) ** 2 - NormalDist().inv_cdf(0.975) ** 2 * true * (1 - true) * (1 + shared) / (
+            m * n
+        )
+
+    inside = min(max(chance, 1e-12), 1 - 1e-12)
+    low = brentq(excess, 0, inside) if chance > 0 else 0.0
+    return Estimate(chance, low, brentq(excess, inside, 1) if chance < 1 else 1.0)
+
+# %% ../../nbs/experiments/02_statistics.ipynb #81b3a3dd
+def holm(p_values: Any) -> Array:
+    """The p-values, corrected for being tested together."""
+    p = np.asarray(p_values, float)
+    order, corrected = np.argsort(p), np.empty(len(p))
+    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(corrected, 1)
+
+# %% ../../nbs/experiments/02_statistics.ipynb #b625da4e
+def friedman(ranks: Any) -> float:
+    """The p-value for a table of ranks with a row for each problem and a column for each arm."""
+    from scipy.special import chdtrc
+
+    table = as_table("ranks", ranks)
+    centred, freedom = table - table.mean(axis=1, keepdims=True), table.shape[1] - 1
+    spread = (centred**2).sum()
+    return float(chdtrc(freedom, freedom * (centred.sum(axis=0) ** 2).sum() / spread)) if spread else 1.0

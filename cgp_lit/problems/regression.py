@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['input_names', 'checked_data', 'Regression']
 
-# %% ../../nbs/problems/01_regression.ipynb #566dee29
-from collections.abc import Iterable, Sequence
+# %% ../../nbs/problems/01_regression.ipynb #b3485b6b
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from ..core.checks import all_finite, as_table, between, distinct, fits_in_memor
 from ..core.evaluator import as_columns
 from ..core.kernels import Array
 from ..core.losses import LOSSES, Problem, Target, scorer
+from ..core.own_losses import OwnLoss
+from ..core.own_losses import loss as own_loss
 from ..core.primitives import Primitive, primitive_set
 
 # %% ../../nbs/problems/01_regression.ipynb #1a051f3b
@@ -42,7 +44,7 @@ def checked_data(X: Any, y: Any, names: Sequence[str] | None = None) -> tuple[Ar
     all_finite("y", answers, map(str, getattr(y, "columns", range(answers.shape[1]))))
     return inputs, answers, names
 
-# %% ../../nbs/problems/01_regression.ipynb #c5bede82
+# %% ../../nbs/problems/01_regression.ipynb #72ecf9b2
 class Regression(Problem):
     """Find a formula for `y` in the columns of `X`.
 
@@ -55,12 +57,13 @@ class Regression(Problem):
         X: Any,
         y: Any,
         primitives: Iterable[str | Primitive] = ("add", "sub", "mul", "div"),
-        loss: str = "mse",
+        loss: str | Callable[..., Any] = "mse",
         tolerance: float | None = None,
         constants: Iterable[float] = (),
         names: Sequence[str] | None = None,
     ) -> None:
-        self.primitives, self.loss = primitive_set(primitives), named("loss", loss, LOSSES)
+        self.primitives = primitive_set(primitives)
+        self.loss = own_loss(loss) if callable(loss) else named("loss", loss, LOSSES)
         self.tolerance = None if tolerance is None else between("tolerance", tolerance)
         self.constants = tuple(between("A constant", value, -np.inf) for value in constants)
         inputs, answers, self.inputs = checked_data(X, y, names)
@@ -71,11 +74,15 @@ class Regression(Problem):
         self.target = Target(
             as_columns(answers), rows, scale, -1.0 if tolerance is None else float(tolerance)
         )
-        self.score = scorer(self.loss.of_row)
+
         with np.errstate(all="ignore"):
             self.spread = float(np.nan_to_num(answers.std(), nan=np.inf)) or 1.0
         self.X = self.columns[: len(self.inputs), :rows].T
         self.y = self.target.columns[0, :rows] if self.outputs == 1 else self.target.columns[:, :rows].T
+        if isinstance(self.loss, OwnLoss):
+            self.score, self.calls_python = self.loss.score_for(self.y)
+        else:
+            self.score = scorer(self.loss.of_row)
 
     def __repr__(self) -> str:
         parts = f"{len(self.X):,} rows, terminals {list(self.terminals)}, primitives {list(self.primitives)}"

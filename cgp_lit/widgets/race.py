@@ -71,12 +71,12 @@ def _show(self: "Race", headline: str, study: Study | None) -> None:
         table = summary.to_html(index_names=False, border=0)
     self.show(lines(headline), _curves(study), footer=table)
 
-# %% ../../nbs/widgets/04_race.ipynb #df04c963
+# %% ../../nbs/widgets/04_race.ipynb #a0036c8e
 def _run(self: "Race", experiment: Experiment, runs: int, stop: threading.Event) -> None:
     outcomes: dict[str, list[Outcome]] = {arm: [] for arm in experiment.arms}
-    tasks, done, due = [(arm, run) for run in range(runs) for arm in experiment.arms], 0, 0.0
+    tasks, done, due = [("", arm, run) for run in range(runs) for arm in experiment.arms], 0, 0.0
     while True:
-        for outcome in play(experiment, tasks[done : done + len(outcomes)], stop):
+        for outcome in play({"": experiment}, tasks[done : done + len(outcomes)], stop.is_set):
             outcomes[outcome.row["arm"]].append(outcome)
             done += 1
         over = stop.is_set() or done == len(tasks)
