@@ -94,7 +94,7 @@ _all_ = [
     "uniform",
 ]
 
-# %% ../nbs/api.ipynb #b926d927
+# %% ../nbs/api.ipynb #713196a8
 _ON_DEMAND = {
     "Report": "experiments.reports",
     "SymbolicRegressor": "models.regressor",
@@ -104,6 +104,7 @@ _ON_DEMAND = {
     "read_returns": "problems.prices",
     "read_table": "problems.tables",
     "reproduce_crossover": "experiments.crossover_report",
+    "reproduce_sasc": "experiments.sasc_report",
 }
 
 

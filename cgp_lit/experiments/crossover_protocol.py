@@ -72,7 +72,7 @@ TABLES = {
     ),
 }
 
-# %% ../../nbs/experiments/10_crossover_protocol.ipynb #ac52f608
+# %% ../../nbs/experiments/10_crossover_protocol.ipynb #c1af9165
 @dataclass(frozen=True)
 class Reading:
     """The unstated settings. The defaults are our choice."""
@@ -81,10 +81,10 @@ class Reading:
     mutation: str = "point"
     mutation_rate: float = 0.2
     mutate_crossed: bool = True
-    tournament: int = 7
+    tournament: int = 10
     elites: int = 2
-    drift: bool = False
-    even_points: bool = False
+    drift: bool = True
+    even_points: bool = True
     primitives: tuple[str | Primitive, ...] = ("add", "sub", "mul", "div")
     constants: tuple[float, ...] = (1,)
     generations: int = 10_000
@@ -92,7 +92,7 @@ class Reading:
 
 CHOSEN = Reading()
 
-# %% ../../nbs/experiments/10_crossover_protocol.ipynb #f9906351
+# %% ../../nbs/experiments/10_crossover_protocol.ipynb #816dddc2
 @kernel(inline=True)
 def _numerator_at_zero(a: float, b: float) -> float:
     return a if b == 0 else a / b
@@ -108,8 +108,8 @@ READINGS = {
     "tournament of 2": Reading(tournament=2),
     "tournament of 20": Reading(tournament=20),
     "one elite": Reading(elites=1),
-    "the younger elite wins a tie": Reading(drift=True),
-    "evenly spaced points": Reading(even_points=True),
+    "the older elite wins a tie": Reading(drift=False),
+    "random points for each run": Reading(even_points=False),
     "x / 0 = x": Reading(
         primitives=("add", "sub", "mul", Primitive("div_or_numerator", 2, _numerator_at_zero))
     ),

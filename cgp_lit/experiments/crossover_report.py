@@ -32,7 +32,7 @@ from .statistics import mean_band
 from .studies import Study, estimates, finished, rank_test
 from .verdicts import verdict_table
 
-# %% ../../nbs/experiments/12_crossover_report.ipynb #ed037a96
+# %% ../../nbs/experiments/12_crossover_report.ipynb #f833ffde
 def _settings() -> list[Block]:
     rows = [
         (
@@ -56,9 +56,9 @@ def _settings() -> list[Block]:
         ("Effort", "z = 0.99, with generation 0 the first population", "inferred"),
         ("Output gene", "held at the last node", "chosen"),
         ("“20% mutation”", "20% of the genes of every child, crossed or not, are redrawn", "chosen"),
-        ("Tournament", f"{CHOSEN.tournament}; of two equal elites the older stays", "chosen"),
+        ("Tournament", f"{CHOSEN.tournament}; of two equal elites the younger stays", "chosen"),
         ("Division by zero", "gives 1", "chosen"),
-        ("Points", "uniform, drawn anew for each run", "chosen"),
+        ("Points", "evenly spaced", "chosen"),
         (
             "Stopping",
             f"at generation {CHOSEN.generations:,}; section 3 has the same test of success",
@@ -249,13 +249,16 @@ def _raw(studies: Studies) -> Any:
     ]
     return pd.concat(runs).set_index(["target", "nodes"]).reset_index() if runs else pd.DataFrame()
 
-# %% ../../nbs/experiments/12_crossover_report.ipynb #f038d5ce
+# %% ../../nbs/experiments/12_crossover_report.ipynb #5c70a147
 def reproduce_crossover(
-    runs: int = 1000, seed: int = 0, reading_runs: int | None = None, **options: Any
+    runs: int = 1000, seed: int = 0, reading_runs: int = 0, **options: Any
 ) -> Reproduction:
-    """Reproduce the paper. Each other reading gets `reading_runs` runs an arm: a tenth, unless given; 0 skips them."""
-    runs, seed = whole("runs", runs, 1), whole("seed", seed)
-    reading_runs = whole("reading_runs", -(-runs // 10) if reading_runs is None else reading_runs)
+    """Reproduce the paper. Each other reading gets `reading_runs` runs an arm. `options` go to `compare`."""
+    runs, seed, reading_runs = (
+        whole("runs", runs, 1),
+        whole("seed", seed),
+        whole("reading_runs", reading_runs),
+    )
     studies: dict[str, Study] = {}
     sections: dict[str, list[Block]] = {}
     rows, interrupted = [], False

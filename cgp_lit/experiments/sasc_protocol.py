@@ -123,7 +123,7 @@ def search(arm: str, scenario: Scenario, reading: Reading = CHOSEN) -> Search:
     main, warm_up = trees(arm, reading), trees("standard", reading)
     if reading.adapt_in_warm_up and arm != "standard":
         warm_up = replace(
-            warm_up, crossover=ssac(drift=reading.drift, leaf_noise=reading.leaf_noise, guided=False)
+            warm_up, crossover=ssac(drift=reading.drift, leaf_noise=reading.leaf_noise, guided=0)
         )
     phases = Phases({0: warm_up, scenario.warm_up: main})
     if scenario.islands == 1:

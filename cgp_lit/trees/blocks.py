@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['THRESHOLD', 'CATEGORIES', 'Tree', 'innermost', 'sectors_held', 'category']
 
-# %% ../../nbs/trees/10_blocks.ipynb #25275a23
+# %% ../../nbs/trees/10_blocks.ipynb #fbb3e22c
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,9 +17,10 @@ from ..core.kernels import Array
 from ..core.parsing import parse
 from ..core.program import Program
 from ..evolution.evolve import Run
+from ..evolution.loop import Evolution
 from .nodes import NODE, RHO_MAX, RHO_MIN, from_tree, to_tree
 
-# %% ../../nbs/trees/10_blocks.ipynb #5d2b34aa
+# %% ../../nbs/trees/10_blocks.ipynb #4ba54a85
 THRESHOLD = 0.01
 
 
@@ -42,7 +43,7 @@ class Tree:
         vars(self).update(program=from_tree(nodes, *names), nodes=nodes, _names=names)
 
     @staticmethod
-    def of(run: Run) -> "Tree":
+    def of(run: Run | Evolution) -> "Tree":
         """The best tree of a run, finished or in progress."""
         if getattr(getattr(run, "genome", None), "dtype", None) != NODE:
             raise ValueError("Only the run of a Trees search has a tree.")

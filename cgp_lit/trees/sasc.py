@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['father_point', 'mother_point', 'Heuristics', 'father_weight', 'mother_weight', 'sasc', 'SemanticCrossover', 'SASC']
 
-# %% ../../nbs/trees/08_sasc.ipynb #86865b1e
+# %% ../../nbs/trees/08_sasc.ipynb #e4e11324
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..core.checks import between, named
+from ..core.checks import between, instance, named
 from ..core.kernels import Array, kernel
 from ..core.random import uniform
 from ..evolution.operators import Operator, crossover
@@ -100,7 +100,7 @@ def sasc(
     how = Heuristics(innovation != 0, compatibility != 0, use_rho != 0, floor, tolerance)
     adapt(child, _cross(child, mother, father, layout, rng, how), layout, rng, drift, noise, leaf_noise)
 
-# %% ../../nbs/trees/08_sasc.ipynb #1949a8e8
+# %% ../../nbs/trees/08_sasc.ipynb #9fa098dc
 @dataclass(frozen=True, repr=False)
 class SemanticCrossover(Operator):
     """A crossover with weighted compatibility measures."""
@@ -121,7 +121,10 @@ def SASC(
     `innovation` and `compatibility` switch the two heuristics, and `use_rho` the factor ρ in the second. `floor` is w₀.
     Subtrees are similar within `tolerance` standard deviations of the target. `drift` is μ, `noise` is σ at height 2.
     """
-    weights = measures if isinstance(measures, Mapping) and measures else {measures: 1.0}
+    instance(
+        "measures", measures or None, str | Measure | Mapping, "'jaccard' or {'jaccard': 2, 'correlation': 1}"
+    )
+    weights = measures if isinstance(measures, Mapping) else {measures: 1.0}
     chosen = tuple(
         (
             m if isinstance(m, Measure) else named("measure", m, MEASURES),
