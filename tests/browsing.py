@@ -8,6 +8,7 @@ import pytest
 from book import PATH
 from playwright.sync_api import sync_playwright
 
+BROWSERS = "chromium", "google-chrome", "chromium-browser"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 
 
@@ -22,7 +23,7 @@ def required(*names):
 @contextmanager
 def chromium(**options):
     """A page in a new browser."""
-    path = required("chromium", "chromium-browser", "google-chrome")
+    path = required(*BROWSERS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield browser.new_page(**{"viewport": {"width": 1400, "height": 1200}, **options})

@@ -12,10 +12,11 @@ from contextlib import contextmanager
 import nbformat
 import numpy as np
 import pytest
-from browsing import chromium, required
+from browsing import BROWSERS, chromium, required
 from playwright.sync_api import expect
 
 import cgp_lit as cl
+from cgp_lit.experiments import sasc_protocol
 from cgp_lit.experiments.crossover_protocol import problem as polynomial
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("jupyter")]
@@ -116,7 +117,7 @@ class Lab:
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    required("chromium", "chromium-browser", "google-chrome")
+    required(*BROWSERS)
     with jupyter_lab(tmp_path_factory.mktemp("lab")) as url, chromium() as page:
         yield Lab(page, url)
 
@@ -170,7 +171,9 @@ def test_live_run_steps_plays_pauses_and_rewinds(lab):
     lab.shows(re.compile(r"Generation \d\d:"))
     expect(lab.run("print(any(t.is_alive() for t in widget._threads))", 1)).to_contain_text("True")
     lab.press("Pause")
-    expect(lab.run("widget.wait(); print('paused', widget.finished)", 1)).to_contain_text("paused False")
+    expect(lab.run("widget.wait(); print('paused', widget.generation == 500)", 1)).to_contain_text(
+        "paused False"
+    )
     lab.type("Generation", 5)
     shows_generation(5)
     lab.press("Reset")
@@ -198,6 +201,45 @@ def test_race_fills_in_and_can_be_cancelled(lab):
     search = cl.CGP(10, cl.Generational(50, 2, 7), "blend", 0.5, mutation_rate=0.2, hold_outputs=True)
     expected = cl.compare(SEXTIC, {"blend 0.5": search}, 8, 500, progress=False).summary(as_text=True)
     expect(lab.widget.locator("tbody tr").last).to_contain_text(expected["median generations"].iloc[0])
+
+
+def test_sasc_step_weighs_the_points_and_splices(lab):
+    lab.open("SASCStep()")
+    lab.choose("Father's point", "4: max(C, D)")
+    lab.choose("Mother's point", "4: mean(C, E)")
+    lab.shows("Child: mean(min(B, A), max(C, D))")
+    lab.shows(f"max(C, D) (point 4), which has a chance of {0.3 / (0.1 + 0.3 + 0.1 + 4 * 0.001):.1%}")
+    lab.shows(f"mean(C, E) (point 4), which has a chance of {0.208 / (3 * 0.208 + 4 * 0.01):.1%}")
+    with lab.redrawing(1):
+        lab.choose("SASC's measure", "Jaccard index")
+    lam = 0.01 + 0.99 * 0.2 * np.array([1 / 5, 0, 0, 0, 1 / 3, 1 / 2, 0])
+    lab.shows(f"mean(C, E) (point 4), which has a chance of {lam[4] / lam.sum():.1%}")
+    with lab.redrawing(2):
+        lab.press("Draw again")  # the same points, and new noise on ρ
+    lab.choose("Operator", "SSAC")
+    lab.shows(f"max(C, D) (point 4), which has a chance of {0.3 / 1.3:.1%}")
+
+
+def test_fund_lab_tracks_the_fund_and_counts_its_blocks(lab):
+    market, rule = cl.synthetic_market(), "mean(min(A1, A2, A3), max(C1, C2, C3))"
+    problem = cl.Regression(market, cl.parse(rule).predict(market), ["min", "max", "mean"])
+    run = cl.evolve(problem, sasc_protocol.search("sasc", sasc_protocol.SCENARIOS[1]), 700, seed=0)
+    lab.open("FundLab()")
+    lab.choose("Scenario", "1: one population")
+    lab.type("Lemon's rule", "min(A1, Z9)")
+    lab.shows("The rule names Z9")
+    lab.type("Lemon's rule", rule)
+    lab.shows("of 2.")
+    lab.choose("Speed", "200 generations a second")
+    with lab.redrawing():
+        lab.press("Play")
+    lab.shows("Generation 700, after the warm-up")
+    error = re.search(r"the error is (\S+)", lab.widget.inner_text())[1]
+    assert float(error) == pytest.approx(1e6 * run.cost, rel=1e-3, abs=1e-9)
+    tree = cl.Tree.of(run)
+    for threshold in (0.001, 1):
+        lab.type("Threshold of ρ", threshold)
+        lab.shows(f"with ρ above {threshold}: {np.sum((tree.rho > threshold) & (tree.nodes['size'] > 1))}.")
 
 
 def test_rerunning_a_cell_leaves_nothing_behind(lab):

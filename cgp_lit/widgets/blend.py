@@ -64,7 +64,7 @@ def _meet(self: "Blend", mother: Any = None, father: Any = None) -> None:
     parents = {"mother": to_program(self.mother, self.grid), "father": to_program(self.father, self.grid)}
     self.chart.set_scene(self.edges, costs, "r (0 is the mother, 1 the father)", parents, "child")
 
-# %% ../../nbs/widgets/02_blend.ipynb #0a072656
+# %% ../../nbs/widgets/02_blend.ipynb #dabdb9f6
 class Blend(Widget):
     """Slide r from one parent to the other, and see the child, its cost, and where its program jumps.
 
@@ -81,7 +81,7 @@ class Blend(Widget):
         self,
         problem: Regression | None = None,
         nodes: int = 6,
-        seed: int = 0,
+        seed: int = 5,
         mother: Any = None,
         father: Any = None,
     ) -> None:

@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['Chart', 'legend', 'cost_of', 'cost_axis', 'brief', 'formula', 'Fit', 'CostAndFit', 'Convergence', 'ProgressAndFit',
-           'blank_sheet', 'GenomeSheet', 'program_shot']
+           'blank_sheet', 'GenomeSheet', 'drawing_shot', 'program_shot']
 
-# %% ../../nbs/widgets/12_charts.ipynb #835e107b
-from collections.abc import Iterable, Mapping, Sequence
+# %% ../../nbs/widgets/12_charts.ipynb #b4adcfeb
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -63,7 +63,7 @@ def legend(ax: Axes, styles: Mapping[str, Mapping[str, Any]]) -> None:
     look = {"fontsize": 8, "frameon": False, "columnspacing": 1, "borderaxespad": 0, "handletextpad": 0.4}
     ax.legend(handles=handles, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(handles), **look)
 
-# %% ../../nbs/widgets/12_charts.ipynb #8ab258d5
+# %% ../../nbs/widgets/12_charts.ipynb #ee818b63
 @cache
 def _summing(of_row: Any) -> Any:
     def total(predicted: Array, actual: Array) -> float:
@@ -85,15 +85,23 @@ def cost_axis(ax: Axes, costs: Any, label: str) -> tuple[float, float]:
     """Give `ax` a logarithmic scale for `costs`, and return the lowest and highest that it shows."""
     costs = np.asarray(costs, float)
     usual = costs[(costs > 1e-12) & (costs < 1e12)]
-    has_zero = costs.min() <= 1e-12
-    low = 10 ** np.floor(np.log10(usual.min() if len(usual) else 1) - has_zero)
-    high = 10 ** np.floor(np.log10(usual.max() if len(usual) else 1) + 1)
+    has_zero, usual = costs.min() <= 1e-12, usual if len(usual) else np.ones(1)
+    span = np.log10(usual.max() / usual.min()) + has_zero
+    rounds = np.outer(10.0 ** np.arange(-14, 14), [1, 2, 5] if span < 1.5 else [1]).ravel()
+    ticks = rounds[
+        np.searchsorted(rounds, usual.min(), "right") - 1 - has_zero : np.searchsorted(
+            rounds, usual.max(), "right"
+        )
+        + 1
+    ]
+    low, high, ticks = ticks[0], ticks[-1], ticks[:: 1 + len(ticks) // 8]
     if ax.get_yscale() != "log":
         ax.set_yscale("log")
-    ticks = 10 ** np.arange(np.log10(low), np.log10(high) + 0.5, np.ceil(np.log10(high / low) / 6))
     labels = [f"{tick:g}" for tick in (0 if has_zero else low, *ticks[1:])]
     ax.yaxis.set(
-        major_locator=FixedLocator(ticks), major_formatter=FixedFormatter(labels), minor_locator=NullLocator()
+        major_locator=FixedLocator(list(ticks)),
+        major_formatter=FixedFormatter(labels),
+        minor_locator=NullLocator(),
     )
     margin = (high / low) ** 0.06
     ax.set(ylim=(low / margin, high * margin), ylabel=label)
@@ -182,7 +190,7 @@ class CostAndFit(Chart):
             alt, [self.left.axvline(place, color=BLUE, linewidth=1), *dot, *self.fit.draw(program)]
         )
 
-# %% ../../nbs/widgets/12_charts.ipynb #18d3b89e
+# %% ../../nbs/widgets/12_charts.ipynb #8084843a
 class Convergence:
     """The best cost so far, in the left panel of a chart."""
 
@@ -193,8 +201,8 @@ class Convergence:
     def draw(self, costs: Array, now: int) -> list[Any]:
         ax, end = self.chart.left, 50 * 2 ** max(0, np.ceil(np.log2(len(costs) / 51)))
         limits = cost_axis(ax, costs, self.label)
-        if self._limits != (limits, end, brief(costs[-1]) == "0"):
-            self._limits = limits, end, brief(costs[-1]) == "0"
+        if self._limits != (scales := (end, ax.yaxis.get_major_formatter().seq)):
+            self._limits = scales
             ax.set(xlim=(-0.02 * end, 1.04 * end), xlabel="Generation")
             self.chart.freeze()
         shown, look = np.clip(costs, *limits), {"drawstyle": "steps-post", "linestyle": "-"}
@@ -213,11 +221,13 @@ class ProgressAndFit(Chart):
         alt = f"Left: the best cost goes from {costs[0]:.3g} to {costs[now]:.3g} by generation {now}. Right: the best fit."
         return self.shot(alt, [*self.convergence.draw(costs, now), *self.fit.draw(program)])
 
-# %% ../../nbs/widgets/12_charts.ipynb #266a679b
-def blank_sheet(alt: str, height: float, width: float = PAGE_WIDTH) -> tuple[Picture, Axes]:
+# %% ../../nbs/widgets/12_charts.ipynb #097c1b79
+def blank_sheet(
+    alt: str, height: float, width: float = PAGE_WIDTH, titled: bool = False
+) -> tuple[Picture, Axes]:
     """A picture of a fixed size in inches, filled by one pair of axes."""
     picture = Picture(alt, figsize=(width, height))
-    return picture, picture.add_axes((0, 0, 1, 1))
+    return picture, picture.add_axes((0, 0, 1, 1 - 0.25 * titled / height))
 
 
 class GenomeSheet:
@@ -232,11 +242,14 @@ class GenomeSheet:
         )
         return shot(draw_genome(genome, self.grid, ax, marked=marked))
 
+# %% ../../nbs/widgets/12_charts.ipynb #032c381c
+def drawing_shot(draw: Callable[[Axes | None], Picture], alt: str, fits: bool, height: float) -> Shot:
+    """What `draw` draws, on a sheet of `height` inches if it `fits`, and otherwise at its own size."""
+    return shot(draw(blank_sheet(alt, height)[1] if fits else None))._replace(alt=alt)
+
 
 @lru_cache(maxsize=32)
 def program_shot(program: Program) -> Shot:
     """A drawing of a program."""
-    if program.size > 25:
-        return shot(draw_program(program))
-    _, ax = blank_sheet(f"The graph of a program of size {program.size}.", 2.4)
-    return shot(draw_program(program, ax))
+    alt = f"The graph of a program of size {program.size}."
+    return drawing_shot(lambda ax: draw_program(program, ax), alt, program.size <= 25, 2.6)

@@ -6,7 +6,7 @@
 __all__ = ['QUARTIC', 'SEXTIC', 'SINE', 'METHODS', 'problem_menu', 'problem_or_default', 'search_for', 'grid_for',
            'evolved_genome']
 
-# %% ../../nbs/widgets/13_menus.ipynb #98324f05
+# %% ../../nbs/widgets/13_menus.ipynb #8c75b0ef
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,8 @@ from ..evolution.loop import Search
 from ..evolution.selection import Generational
 from ..experiments import crossover_protocol as protocol
 from ..problems.regression import Regression
+from ..trees.search import CROSSOVERS as TREE_CROSSOVERS
+from ..trees.search import Trees
 
 # %% ../../nbs/widgets/13_menus.ipynb #9b36e93c
 QUARTIC, SEXTIC, SINE = "x⁴ + x³ + x² + x", protocol.FORMULAS["sextic"], "sin 3x"
@@ -46,15 +48,19 @@ def problem_menu(problem: Regression | None, usual: str = QUARTIC) -> dict[str, 
 def problem_or_default(problem: Regression | None) -> Regression:
     return next(iter(problem_menu(problem).values()))
 
-# %% ../../nbs/widgets/13_menus.ipynb #2ad65158
+# %% ../../nbs/widgets/13_menus.ipynb #c656b49a
 METHODS = {
     "CGP, mutation only": "none",
     "CGP, blend": "blend",
     "CGP, one-point": "one_point",
     "CGP, node swap": "node_swap",
+    "Trees, standard": "subtree",
+    "Trees, SSAC": "ssac",
+    "Trees, SAMC": "samc",
+    "Trees, SASC": "sasc",
 }
 
-
+# %% ../../nbs/widgets/13_menus.ipynb #2d4a2b0f
 def search_for(
     method: str, crossover_rate: float, mutation_rate: float, population: int, size: int
 ) -> Search:
@@ -64,6 +70,8 @@ def search_for(
     size, rate = whole("Nodes", size, 2, 100), between("Crossover rate", crossover_rate, 0, 1)
     crossing: dict[str, Any] = {} if method == "none" else {"crossover": method, "crossover_rate": rate}
     mutation_rate = between("Mutation rate", mutation_rate, 0, 1)
+    if method in TREE_CROSSOVERS:
+        return Trees(strategy, mutation_rate=mutation_rate, max_size=size, **crossing)
     return CGP(size, strategy, mutation_rate=mutation_rate, hold_outputs=True, **crossing)
 
 # %% ../../nbs/widgets/13_menus.ipynb #2ca3daeb

@@ -40,7 +40,7 @@ class View(NamedTuple):
     shots: tuple[Shot, ...]
     footer: str = ""  # HTML
 
-# %% ../../nbs/widgets/10_views.ipynb #c7a140e4
+# %% ../../nbs/widgets/10_views.ipynb #0fbe1fd3
 def lines(*texts: str) -> str:
     """Plain texts as HTML, one to a line."""
     return "".join(f'<div class="cl-line" title="{text}">{text}</div>' for text in map(html.escape, texts))
@@ -50,6 +50,8 @@ STYLE = """<style>
 .cl-widget { max-width: 780px; background: white; color: #222; border: 1px solid #ddd; border-radius: 6px; padding: 10px 14px;
   --jp-widgets-label-color: #222; --jp-widgets-readout-color: #222; --jp-widgets-color: #222 }
 .cl-widget .cl-line { font-size: 14px; line-height: 22px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
+.cl-widget .widget-html-content { min-width: 0 }
+.cl-widget .cl-shots { text-align: center; justify-content: center }
 .cl-widget .cl-line:first-child { font-weight: bold }
 .cl-widget .cl-message { font-size: 14px; line-height: 22px; min-height: 22px; color: #A33F00 }
 .cl-widget .cl-shots img { max-width: 100%; height: auto; margin: 0; display: inline-block; vertical-align: top }
