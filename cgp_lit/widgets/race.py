@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['MOST_ARMS', 'rates_in', 'arms_for', 'Race']
 
-# %% ../../nbs/widgets/04_race.ipynb #2d0bfdcf
+# %% ../../nbs/widgets/04_race.ipynb #3fba04c2
+import re
 import threading
 import time
 from collections.abc import Iterable, Sequence
@@ -21,14 +22,14 @@ from .base import Widget, button, choice, choices, number, words
 from .menus import METHODS, SEXTIC, problem_menu, search_for
 from .views import Shot, lines, shot
 
-# %% ../../nbs/widgets/04_race.ipynb #854a2a51
+# %% ../../nbs/widgets/04_race.ipynb #e65aaf4a
 MOST_ARMS = 8
 
 
 def rates_in(text: str) -> list[float]:
     """The rates in a text such as "0.25, 0.75"."""
     try:
-        rates = [float(word) for word in text.replace(", ", " ").replace(";", " ").split()] or [float(text)]
+        rates = [float(word) for word in re.split(r"\s*[,;]\s+|\s+|;|,(?=\d*\.)", text.strip())]
     except ValueError:
         raise ValueError(f"Crossover rates must be numbers such as 0.25, 0.75, not {text!r}.") from None
     return [between("A crossover rate", rate, 0, 1) for rate in rates]
