@@ -72,7 +72,9 @@ def test_sasc_weights_match_numpy_on_evolved_trees_and_the_points_follow_them(se
     search = cl.Trees(cl.Generational(60), cl.SASC({"jaccard": 1, "correlation": 3}), max_size=31)
     run, shape, rng = search.start(FUND, seed), search.shape(FUND), np.random.default_rng(seed)
     run.advance(15)
-    father, mother = (subtree_at(genome.copy(), 0) for genome in members(run)[[3, 4]])
+    father, mother = (
+        subtree_at(genome.copy(), 0) for genome in sorted(members(run), key=lambda g: g["size"][0])[-2:]
+    )
     for tree in (father, mother):
         tree["rho"] = rng.uniform(0.001, 0.3, len(tree))
     his, hers = ([shape.program(subtree_at(t, p)) for p in range(len(t))] for t in (father, mother))
