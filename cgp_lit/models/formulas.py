@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Factors', 'Formula', 'Path', 'Call', 'single', 'inside', 'tidy', 'from_program', 'can_raise', 'to_program', 'size',
-           'with_numbers', 'sums', 'spliced', 'replaced']
+           'parts_in', 'with_numbers', 'sums', 'spliced', 'replaced']
 
 # %% ../../nbs/models/01_formulas.ipynb #65ee8a4f
 import math
@@ -197,6 +197,16 @@ def size(formula: Formula) -> int:
                 total += 1 + sum(map(size, base.arguments))
             else:
                 total += size(base) - 2 * (len(base) > 1)
+    return total
+
+# %% ../../nbs/models/01_formulas.ipynb #8a30b500
+def parts_in(formula: Formula) -> int:
+    """The number of terms and calls."""
+    total = len(formula)
+    for _, factors in formula:
+        for base, _ in factors:
+            if type(base) is not int:
+                total += (type(base) is Call) + sum(map(parts_in, inside(base)))
     return total
 
 # %% ../../nbs/models/01_formulas.ipynb #33704851
