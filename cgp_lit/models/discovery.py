@@ -7,7 +7,7 @@ __all__ = ['MOVES', 'WEAR', 'PATIENCE', 'SPRINT_MOVES', 'STAGE', 'SWEAR', 'LEVEL
            'TOPS', 'SPRINT_ROWS', 'CLIMB_ROWS', 'LANES', 'USUAL_SIZE', 'CAREFUL', 'Climb', 'Sprint', 'Discovery',
            'rounds']
 
-# %% ../../nbs/models/08_discovery.ipynb #f80cf368
+# %% ../../nbs/models/08_discovery.ipynb #9a77421b
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -22,13 +22,33 @@ from ..core.random import spawn
 from ..evolution.loop import Search
 from .fitting import EXACT, FAILED, Fit, fitted, left_out_loss, score, simplified
 from .formulas import Formula, can_raise, parts_in, single, size, tidy
-from .front import Front, is_admissible, linear_formulas, price_on, used_inputs
-from .moves import HAIR, Kit, cut, grow, loosen, loosened, modulate, rearrange, regrow, wrap
+from cgp_lit.models.front import (
+    Front,
+    charged_size,
+    is_admissible,
+    linear_formulas,
+    price_on,
+    unevenness,
+    used_inputs,
+)
+from cgp_lit.models.moves import (
+    HAIR,
+    Kit,
+    cut,
+    grow,
+    loosen,
+    loosened,
+    modulate,
+    rearrange,
+    regrow,
+    tighten,
+    wrap,
+)
 from .tape import Sheet
 from .terms import Shelf, bend, plain_terms, product, random_shelf, shelf_of, wave
 
-# %% ../../nbs/models/08_discovery.ipynb #435e24ba
-MOVES = {grow: 50, regrow: 15, wrap: 10, modulate: 3, loosen: 8, cut: 10, rearrange: 5}
+# %% ../../nbs/models/08_discovery.ipynb #559a0384
+MOVES = {grow: 50, regrow: 15, wrap: 10, modulate: 3, loosen: 8, tighten: 4, cut: 10, rearrange: 5}
 WEAR, PATIENCE = 0.5, 60
 
 
@@ -68,7 +88,7 @@ class Climb:
     def back(self, formula: Formula) -> Formula:
         return formula
 
-# %% ../../nbs/models/08_discovery.ipynb #6a5df321
+# %% ../../nbs/models/08_discovery.ipynb #7e9c9f82
 def _child(parent: Fit, climb: Climb) -> Fit:
     kit = climb.kit
     moves = MOVES if parent.loss > EXACT else {cut: 3, regrow: 1, rearrange: 3, loosen: 1}
@@ -83,17 +103,17 @@ def _child(parent: Fit, climb: Climb) -> Fit:
 
 def _keep(climb: Climb, fit: Fit) -> None:
     sheet, price = climb.kit.sheet, climb.kit.price
-    if fit is FAILED or fit.size > climb.max_size or score(fit, price) > climb.record + 10 * price:
+    if fit is FAILED or fit.size > climb.max_size or score(fit, price) > climb.record + 5 * price:
         return
     if climb.is_new((fit.size, score(fit, 0) // (price / 4))) and is_admissible(fit, sheet):
-        merit = score(fit._replace(loss=left_out_loss(fit.formula, sheet)), price)
+        merit = math.log(left_out_loss(fit.formula, sheet)) + price * max(fit.size, charged_size(fit.formula))
         climb.pool.append([merit, fit])
         climb.note(fit, merit)
         climb.stale *= merit > climb.record - 2 * price
         climb.record = min(climb.record, merit)
 
-# %% ../../nbs/models/08_discovery.ipynb #62c7dbf9
-SPRINT_MOVES = {grow: 50, regrow: 8, wrap: 5, modulate: 25, loosen: 4, cut: 6, rearrange: 5}
+# %% ../../nbs/models/08_discovery.ipynb #6cbbde65
+SPRINT_MOVES = {grow: 50, regrow: 8, wrap: 5, modulate: 25, loosen: 4, tighten: 6, cut: 6, rearrange: 5}
 STAGE, SWEAR, LEVEL, SLACK, PRE, JOIN, FREE, STEPS = 20, 0.05, 0.3, 5, 0.7, 0.3, 0.6, 30
 TOPS = (3, 4, 5, 5, 6, 7, 8, 10)
 
@@ -128,16 +148,17 @@ class Sprint(Climb):
         ):
             self.pool.append([score(fit, self.kit.price / 2) + LEVEL * parts, fit, parts])
             self.least[parts:] = [min(least, fit.loss) for least in self.least[parts:]]
-            self.note(fit, score(fit, self.kit.price))
+            if fit.loss == self.least[parts]:
+                self.note(fit, score(fit, self.kit.price))
 
     def back(self, formula: Formula) -> Formula:
         return self.turned(formula)
 
-# %% ../../nbs/models/08_discovery.ipynb #3410c0b3
+# %% ../../nbs/models/08_discovery.ipynb #39dfe454
 def _dash(parent: Fit, sprint: Sprint) -> Fit:
     kit, formula = sprint.kit, parent.formula
     (move,) = kit.rng.choices(list(SPRINT_MOVES), list(SPRINT_MOVES.values()))
-    if move not in (rearrange, loosen) and kit.rng.random() < PRE:
+    if move not in (rearrange, loosen, tighten) and kit.rng.random() < PRE:
         formula = loosened(formula, kit, kit.some_inputs(8) if kit.rng.random() < JOIN else ())
     if (
         not (child := move(formula, kit))
@@ -205,7 +226,7 @@ class Discovery:
         """Make up to this many more evaluations. `run` maps a function over the lanes."""
         _round(self, evaluations, run)
 
-# %% ../../nbs/models/08_discovery.ipynb #90cfcec7
+# %% ../../nbs/models/08_discovery.ipynb #4a8d62e5
 def _restock(discovery: Discovery) -> None:
     sheet, varying, rng = discovery.sheet, discovery.varying, discovery.rng
     useful = [i for i in used_inputs(discovery.front.chosen.fit.formula) if i in varying]
@@ -214,10 +235,11 @@ def _restock(discovery: Discovery) -> None:
     if not shelves or (len(varying) > 60 and discovery.rounds % 4 == 0):
         inputs = varying if len(varying) <= 60 else sorted(set(rng.choices(discovery.inputs, k=60)))
         shelves[:5] = [shelf_of(plain_terms(sheet, inputs), sheet)] * 5
-    for turn in range(3) if discovery.rounds == 0 else [discovery.rounds + 2]:
+    turn, rest = divmod(discovery.rounds + 5, 2)  # every other round, one shelf makes way for a new one
+    for turn in range(3) if discovery.rounds == 0 else [turn] * (not rest):
         shelves[5 + turn % 9 : 6 + turn % 9] = [random_shelf(kinds[turn % 3], sheet, discovery.inputs, rng)]
 
-# %% ../../nbs/models/08_discovery.ipynb #c3c553df
+# %% ../../nbs/models/08_discovery.ipynb #c2982b84
 CAREFUL = lambda loss: 0 if loss < 1e-4 else 1 if loss < 1e-2 else 2
 
 
@@ -225,7 +247,7 @@ def _climb_for(lane: int, discovery: Discovery) -> Climb:
     front, sheet, climb = discovery.front, discovery.sheet, discovery.lanes[lane]
     chosen = front.chosen.fit
     careful = chosen.loss < EXACT or lane < CAREFUL(chosen.loss) * (discovery.rounds > 0)
-    if climb and not climb.over and chosen.loss > EXACT and (type(climb) is Sprint or careful):
+    if climb and not climb.over and chosen.loss > EXACT and (careful or climb.kit.sheet.rows <= SPRINT_ROWS):
         return climb
     rng = Random(discovery.rng.getrandbits(64))
     common = discovery.shelves, discovery.inputs, discovery.search, rng
@@ -234,18 +256,18 @@ def _climb_for(lane: int, discovery: Discovery) -> Climb:
     )
     max_size = front.max_size if front.max_size < math.inf else max(USUAL_SIZE, chosen.size)
     if careful and chosen.loss > EXACT:
-        return Climb(known, Kit(sheet, sheet, slice(None), *common, price_on(sheet), 0.1), max_size)
+        return Climb(known, Kit(sheet, sheet, slice(None), *common, front.price, 0.1), max_size)
     first = rng.randrange(max(1, sheet.rows - SPRINT_ROWS))
     plain, fresh = sheet.part(rows := slice(first, first + SPRINT_ROWS)), rng.random() < 0.8
-    if careful:
-        return Climb(known, Kit(plain, plain, rows, *common, 0.05, 0.5), math.inf)
+    if careful or (lane == 0 and discovery.rounds and rng.random() < 0.5):
+        return Climb(known, Kit(plain, plain, rows, *common, 0.05, 0.5), max(max_size, size(known)))
     view, back = _view(plain, rng, fresh)
     kit = Kit(view, plain, rows, *common, max(price_on(plain), 0.03), FREE)
     if fresh:
         return Sprint(_first_guess(kit), kit, rng.choice(TOPS), back)
     return Sprint(known, kit, parts_in(known) + rng.randint(1, 4), back)
 
-# %% ../../nbs/models/08_discovery.ipynb #2935a025
+# %% ../../nbs/models/08_discovery.ipynb #6890a632
 def _advance(climb: Climb, steps: int, discovery: Discovery) -> int:
     with np.errstate(all="ignore"):
         for step in range(steps):
@@ -265,7 +287,7 @@ def _report(climb: Climb, discovery: Discovery) -> None:
             kept.append((merit, formula))
     climb.news.clear()
     for rank, (_, formula) in enumerate(
-        sorted(kept, key=lambda news: news[0])[: 3 if type(climb) is Sprint else 8]
+        sorted(kept, key=lambda news: news[0])[: 2 if type(climb) is Sprint else 8]
     ):
         with suppress(ArithmeticError, ValueError):
             if rank == 0 or time.monotonic() < discovery.deadline:
@@ -283,12 +305,15 @@ def _round(discovery: Discovery, evaluations: int, run: Callable[..., Any]) -> N
     discovery.lanes[:], discovery.rounds = climbs, discovery.rounds + 1
     discovery.exact_rounds += discovery.front.chosen.left_out <= EXACT
 
-# %% ../../nbs/models/08_discovery.ipynb #4a3e3898
+# %% ../../nbs/models/08_discovery.ipynb #10ffcd58
 def rounds(discovery: Discovery, known: Sequence[Formula], evaluations: int, jobs: int = 1) -> Iterator[None]:
     """Search until `evaluations` are spent or the discovery's deadline has passed, pausing after each round."""
-    for count, formula in enumerate([*known, *linear_formulas(discovery.front.sheet)]):
+    front = discovery.front
+    mean, best, *others = [*linear_formulas(front.sheet), ((0.0, ()),)]
+    front.price *= unevenness(best, front.sheet)
+    for count, formula in enumerate([*known, mean, best, *others]):
         if count < len(known) + 2 or time.monotonic() < discovery.deadline:
-            discovery.front.offer(formula, steps=100 if count < len(known) else 0)
+            front.offer(formula, steps=100 if count < len(known) else 0)
     with ThreadPoolExecutor(min(jobs, LANES), "cgp_lit") as pool:
         while (
             discovery.evaluations < evaluations

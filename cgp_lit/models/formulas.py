@@ -134,7 +134,7 @@ def _power(base: Any, exponent: float, allowed: Collection[str]) -> Any:
 def _product(parts: Sequence[Any]) -> Any:
     return reduce(lambda left, right: ("mul", left, right), parts)
 
-# %% ../../nbs/models/01_formulas.ipynb #184c0b8c
+# %% ../../nbs/models/01_formulas.ipynb #31881cb8
 def _term(coefficient: float, factors: Factors, inputs: Sequence[str], allowed: Collection[str]) -> Any:
     above, below = list[Any](), list[Any]()
     for base, exponent in factors:
@@ -151,6 +151,8 @@ def _term(coefficient: float, factors: Factors, inputs: Sequence[str], allowed: 
 def _sum(formula: Formula, inputs: Sequence[str], allowed: Collection[str]) -> Any:
     first, *rest = sorted(formula, key=lambda term: (term[0] < 0, not term[1]))
     total = _term(*first, inputs, allowed)
+    if first[0] == -1 and first[1] and "neg" in allowed:
+        total = ("neg", _term(1.0, first[1], inputs, allowed))
     for coefficient, factors in rest:
         minus = coefficient < 0 and "sub" in allowed
         term = _term(-coefficient if minus else coefficient, factors, inputs, allowed)

@@ -123,8 +123,22 @@ def _on_all_rows(fit: Fit, sheet: Sheet, table: Table, output: int, deadline: fl
             return moved.formula
     return fit.formula
 
-# %% ../../nbs/models/09_regressor.ipynb #86cbab62
-USUAL_PRIMITIVES = ("add", "sub", "mul", "div", "pow", "square", "sqrt", "exp", "log", "sin", "cos", "tanh")
+# %% ../../nbs/models/09_regressor.ipynb #f59fe887
+USUAL_PRIMITIVES = (
+    "add",
+    "sub",
+    "mul",
+    "div",
+    "neg",
+    "pow",
+    "square",
+    "sqrt",
+    "exp",
+    "log",
+    "sin",
+    "cos",
+    "tanh",
+)
 USUAL_SEARCH, USUAL_EVALUATIONS = CGP(nodes=12, mutation_rate=0.1), 4000
 
 

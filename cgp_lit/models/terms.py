@@ -130,7 +130,7 @@ def _argument(sheet: Sheet, inputs: Sequence[int], rng: Random) -> Formula:
         else ((1.0, monomial(sheet, inputs, rng, 2 + (chance > 0.82))),)
     )
 
-# %% ../../nbs/models/05_terms.ipynb #0dbfa065
+# %% ../../nbs/models/05_terms.ipynb #ba419661
 def bend(sheet: Sheet, inputs: Sequence[int], rng: Random) -> Factors:
     """A random function of a stretched argument."""
 
@@ -156,7 +156,13 @@ def wave(sheet: Sheet, inputs: Sequence[int], rng: Random) -> Factors:
     multiple = rng.choices(
         (1.0, 2.0, 0.5, math.pi, 2 * math.pi, 2 ** rng.uniform(-1, 4)), (10, 3, 1, 1, 1, 2)
     )[0]
-    return ((Call(rng.choice(names), (single(_argument(sheet, inputs, rng), 1.0, multiple),)), 1.0),)
+    angle, names = (single(_argument(sheet, inputs, rng), 1.0, multiple),), rng.sample(names, len(names))
+    shapes = [
+        powers
+        for powers in [(1.0,)] * 16 + [(2.0,), (1.0, -1.0), (-1.0,), (-2.0,)]
+        if can_raise(powers[-1], sheet.primitives)
+    ]
+    return tuple((Call(name, angle), power) for name, power in zip(names, rng.choice(shapes), strict=False))
 
 # %% ../../nbs/models/05_terms.ipynb #efe62e53
 def as_term(formula: Formula, sheet: Sheet) -> Factors:
