@@ -63,7 +63,7 @@ def own_kernel(function: FunctionType, made: dict[FunctionType, Any] | None = No
             names[name] = value
     return compiled
 
-# %% ../../nbs/core/17_own_code.ipynb #bb30bb2a
+# %% ../../nbs/core/17_own_code.ipynb #6255f937
 class NotCompilable(ValueError):
     """numba cannot compile a user's function."""
 
@@ -81,10 +81,10 @@ def compiled_for(what: str, function: Any, *examples: Any) -> Any:
     """numba's record of the kernel `function`, compiled for arguments like `examples`. `what` names it in errors."""
     signature = tuple(map(numba.typeof, examples))
     try:
-        function.compile(signature)
+        function.bare.compile(signature)
     except Exception as error:  # numba fails in many ways, not all of them its own errors
         raise NotCompilable(f"{what} cannot be compiled by numba. {_cause(error)}") from None
-    result = function.overloads[signature]
+    result = function.bare.overloads[signature]
     if re.search(r"@numba_get_\w+_random_state", result.library.get_llvm_str()):
         raise ValueError(
             f"{what} draws from np.random or random, so its runs could not be repeated. Only an operator may "

@@ -18,7 +18,7 @@ from numpy.typing import DTypeLike
 
 from .kernels import Array
 
-# %% ../../nbs/core/21_pointers.ipynb #a6bf2ef7
+# %% ../../nbs/core/21_pointers.ipynb #cad21a6a
 _addresses: dict[tuple[Any, bytes], int] = {}
 
 
@@ -27,8 +27,8 @@ def address_of(function: Any, *examples: Any) -> int:
     key = (function, compute_fingerprint(examples))
     if key not in _addresses:
         signature = tuple(map(numba.typeof, examples))
-        function.compile(signature)
-        compiled = function.overloads[signature]
+        function.bare.compile(signature)
+        compiled = function.bare.overloads[signature]
         _addresses[key] = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
     return _addresses[key]
 
