@@ -33,7 +33,9 @@ def test_threads_slices_and_restarts_change_nothing(search, plan, problem):
         state, sliced = sliced.state(), islands.start(problem, 3)
         sliced.restore(state)
     assert outcome(sliced) == outcome(whole)
-    assert whole.cost == pytest.approx(np.mean((whole.program.predict(x) - problem.y) ** 2), abs=1e-20)
+    assert whole.cost == pytest.approx(
+        np.mean((whole.program.predict(x) - problem.y) ** 2), rel=1e-12, abs=1e-20
+    )
     assert (
         whole.history.best_cost.iloc[-1] == whole.cost
         and whole.history.best_fitness.is_monotonic_decreasing

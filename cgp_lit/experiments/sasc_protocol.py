@@ -88,7 +88,7 @@ CHANGES: dict[str, dict[str, Any]] = {
     "as chosen": {},
 }
 
-# %% ../../nbs/experiments/13_sasc_protocol.ipynb #955a9ba5
+# %% ../../nbs/experiments/13_sasc_protocol.ipynb #1a0d0fb4
 ABLATIONS = {
     "innovation_only": "compatibility",
     "compatibility_only": "innovation",
@@ -99,7 +99,7 @@ ARMS = ("standard", "ssac", "samc", "sasc", *ABLATIONS)
 
 def trees(arm: str, reading: Reading = CHOSEN) -> Trees:
     """One population of the paper, with an arm's crossover."""
-    adaptation = {"drift": reading.drift, "leaf_noise": reading.leaf_noise}
+    adaptation: dict[str, Any] = {"drift": reading.drift, "leaf_noise": reading.leaf_noise}
     switches: dict[str, Any] = {ABLATIONS[arm]: False} if arm in ABLATIONS else {}
     simpler = {
         "standard": subtree(inner=reading.inner),
