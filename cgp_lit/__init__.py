@@ -4,12 +4,13 @@
 
 # %% auto #0
 __all__ = ['CGP', 'Circuit', 'Generational', 'Grid', 'Islands', 'Lexicase', 'MuPlusLambda', 'Phases', 'Program', 'Regression',
-           'Run', 'Schedule', 'SASC', 'Study', 'Tree', 'Trees', 'cross_trees', 'fund_returns', 'groups', 'measure',
-           'synthetic_market', 'tracking_problem', 'Suite', 'active', 'active_nodes', 'below', 'compare', 'crossover',
-           'evolve', 'load', 'loss', 'mutation', 'normal', 'named_circuit', 'named_regression', 'parse', 'primitive',
-           'redraw', 'read_circuit', 'settings', 'sweep', 'to_integer', 'to_program', 'to_real', 'tune', 'uniform']
+           'Run', 'Schedule', 'SASC', 'Study', 'Tree', 'Trees', 'cross_trees', 'fund_returns', 'graft', 'groups',
+           'measure', 'synthetic_market', 'tracking_problem', 'Suite', 'active', 'active_nodes', 'below', 'compare',
+           'crossover', 'evolve', 'load', 'loss', 'mutation', 'normal', 'named_circuit', 'named_regression', 'parse',
+           'primitive', 'redraw', 'read_circuit', 'settings', 'sweep', 'to_integer', 'to_program', 'to_real', 'tune',
+           'uniform']
 
-# %% ../nbs/api.ipynb #1d0a5128
+# %% ../nbs/api.ipynb #249764d0
 from importlib import import_module
 from typing import Any
 
@@ -31,7 +32,7 @@ from .evolution.rates import Schedule
 from .evolution.selection import Generational, Lexicase, MuPlusLambda
 from .experiments.studies import Study, compare
 from .experiments.suites import Suite
-from .experiments.toolkit import active, redraw
+from .experiments.toolkit import active, graft, redraw
 from .experiments.tuning import sweep, tune
 from .problems.circuit_files import read_circuit
 from .problems.circuits import Circuit
@@ -64,6 +65,7 @@ _all_ = [
     "Trees",
     "cross_trees",
     "fund_returns",
+    "graft",
     "groups",
     "measure",
     "synthetic_market",

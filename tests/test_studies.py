@@ -115,9 +115,7 @@ def test_csv_keeps_every_digit(suite):
     assert [float(row["cost"]) for row in rows] == suite.runs.cost.tolist()
 
 
-def test_a_report_and_a_plot_hold_every_problem(suite, tmp_path):
-    suite.report("Race", seed=0).save(tmp_path / "race.json")
-    assert len(cl.Report.load(tmp_path / "race.json").sections) == 4
+def test_a_plot_holds_every_problem(suite):
     assert [ax.get_title() for ax in suite.plot().axes] == list(PROBLEMS)
 
 

@@ -65,7 +65,7 @@ def choice_of(layout: Layout, gene: Any, value: Any) -> Any:
     """Which of the gene's legal values `value` is."""
     return value - layout.skipped[gene] * (value >= layout.inputs)
 
-# %% ../../nbs/cgp/01_genomes.ipynb #af67d8d9
+# %% ../../nbs/cgp/01_genomes.ipynb #4d927f9a
 DTYPES: dict[str, np.dtype[Any]] = {"integer": np.dtype(np.int32), "real": np.dtype(np.float64)}
 
 
@@ -95,6 +95,10 @@ def is_legal_gene(genome: Array, gene: Any, layout: Layout) -> bool:
 def is_legal(genome: Array, layout: Layout) -> bool:
     """Is every gene in its range?"""
     legal = True
+    if not isinstance(genome[0], float) and not layout.skips:  # the usual case, eight genes at a time
+        for gene in range(len(genome)):
+            legal &= bool(np.uint32(genome[gene]) < np.uint32(layout.choices[gene]))
+        return legal
     for gene in range(len(genome)):
         legal &= is_legal_gene(genome, gene, layout)
     return legal

@@ -47,7 +47,7 @@ def _row_scorer(of_row: Any) -> Any:
 
     return scorer(kernel(guarded, inline=True))
 
-# %% ../../nbs/core/19_own_losses.ipynb #de139bba
+# %% ../../nbs/core/19_own_losses.ipynb #95330b58
 LOWEST = -sys.float_info.max
 
 
@@ -74,15 +74,16 @@ def _table_scorer(of_table: Any, flat: bool) -> Any:
 
     return kernel(score, _nrt=True)
 
-# %% ../../nbs/core/19_own_losses.ipynb #43fa093d
-def _in_python(function: Callable[..., Any], all_rows: bool, mean: bool) -> Any:
-    def cost_of(predicted: Array, actual: Array) -> float:
-        with np.errstate(all="ignore"):
-            if all_rows:
-                return float(function(predicted, actual))
-            rows = np.fromiter(map(function, predicted.flat, actual.flat), float)
-            return float(rows.mean() if mean else rows.sum())
+# %% ../../nbs/core/19_own_losses.ipynb #0afe3184
+def _cost(function: Callable[..., Any], all_rows: bool, mean: bool, predicted: Array, actual: Array) -> float:
+    with np.errstate(all="ignore"):
+        if all_rows:
+            return float(function(predicted, actual))
+        rows = np.fromiter(map(function, predicted.flat, actual.flat), float)
+        return float(rows.mean() if mean else rows.sum())
 
+
+def _in_python(cost_of: Callable[[Array, Array], float]) -> Any:
     def of_table(predicted: Array, actual: Array) -> float:
         with numba.objmode(cost="float64"):
             cost = cost_of(predicted, actual)
@@ -90,7 +91,7 @@ def _in_python(function: Callable[..., Any], all_rows: bool, mean: bool) -> Any:
 
     return kernel(of_table, nogil=False, _nrt=True)
 
-# %% ../../nbs/core/19_own_losses.ipynb #7ecfdf7a
+# %% ../../nbs/core/19_own_losses.ipynb #bc873e1c
 def _score_for(loss: "OwnLoss", y: Array) -> tuple[Any, str]:
     """The scoring kernel, and the reason if it has to call Python."""
     what, all_rows = f"The loss {loss.name!r}", _takes_all_rows(loss.name, loss.function, y)
@@ -100,7 +101,9 @@ def _score_for(loss: "OwnLoss", y: Array) -> tuple[Any, str]:
             raise NotCompilable(f"{what} cannot be compiled by numba. It is not a plain function.")
         must_give_number(what, compiled_for(what, loss.compiled, example, example))
     except NotCompilable as error:
-        return _table_scorer(_in_python(loss.function, all_rows, loss.mean), y.ndim == 1), str(error)
+        return _table_scorer(
+            _in_python(partial(_cost, loss.function, all_rows, loss.mean)), y.ndim == 1
+        ), str(error)
     return _table_scorer(loss.compiled, y.ndim == 1) if all_rows else _row_scorer(loss.compiled), ""
 
 
@@ -122,6 +125,14 @@ class OwnLoss:
         if reason:
             warnings.warn(f"{reason}\nIt runs in Python instead: more slowly, on one core.", stacklevel=3)
         return score, bool(reason)
+
+    def cost(self, predicted: Array, y: Array) -> float:
+        """The cost of some predictions, worked out in Python."""
+        if not np.isfinite(predicted).all():
+            return np.inf
+        return _cost(
+            self.function, _takes_all_rows(self.name, self.function, y), self.mean, predicted.copy(), y.copy()
+        )
 
     def __call__(self, predicted: Any, actual: Any) -> Any:
         return self.function(predicted, actual)

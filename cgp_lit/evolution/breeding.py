@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Representation', 'Breeding', 'choose_parents', 'creating', 'Plan', 'plan_for', 'breed']
 
-# %% ../../nbs/evolution/05_breeding.ipynb #a8df8ffe
+# %% ../../nbs/evolution/05_breeding.ipynb #a8bcd576
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.kernels import Array, is_ours, kernel
+from ..core.kernels import Array, kernel
 from ..core.pointers import address_of, at, call
 from ..core.program import Program
 from ..core.random import uniform
@@ -22,7 +22,7 @@ from .operators import Operator, read_only
 from .population import NO_FATHER, SPARE, Population, copy
 from .rates import rate_at
 from .selection import Rules, tournament
-from .vetting import checksum, vet
+from .vetting import Guards, checksum, vet
 
 # %% ../../nbs/evolution/05_breeding.ipynb #64f6c578
 @dataclass(frozen=True)
@@ -83,12 +83,12 @@ def choose_parents(population: Population, rules: Rules, rate: float, twins: boo
             population.genomes[np.uint64(mother)], population.genomes[population.order[rules.members + child]]
         )
 
-# %% ../../nbs/evolution/05_breeding.ipynb #99ae4327
+# %% ../../nbs/evolution/05_breeding.ipynb #1545f1c0
 @cache
 def _crossing(
-    function: Any, like: tuple[Any, ...], mirrored: bool, create: Any, is_legal: Any, watched: bool
+    function: Any, like: tuple[Any, ...], mirrored: bool, create: Any, is_legal: Any, guards: Guards
 ) -> Any:
-    guarded, complaint = not is_ours(function), f"The crossover {function.__name__!r} made an illegal child."
+    (guarded, watched), complaint = guards, f"The crossover {function.__name__!r} made an illegal child."
     trespass = f"The crossover {function.__name__!r} changes a parent. It may write only to the child."
 
     def cross(population: Population, parents: Array, layout: Any, settings: Array) -> None:
@@ -113,10 +113,10 @@ def _crossing(
 
     return kernel(cross)
 
-# %% ../../nbs/evolution/05_breeding.ipynb #ef97e92b
+# %% ../../nbs/evolution/05_breeding.ipynb #ee74537b
 @cache
-def _mutating(function: Any, like: tuple[Any, ...], is_legal: Any) -> Any:
-    guarded, complaint = not is_ours(function), f"The mutation {function.__name__!r} made an illegal child."
+def _mutating(function: Any, like: tuple[Any, ...], is_legal: Any, guarded: bool) -> Any:
+    complaint = f"The mutation {function.__name__!r} made an illegal child."
 
     def mutate(population: Population, layout: Any, rate: float, crossed_too: bool, settings: Array) -> None:
         children = population.order[len(population.order) - len(population.fathers) :]
@@ -162,7 +162,7 @@ def _packed(operator: Operator | None) -> tuple[tuple[Any, ...], Array]:
     packed = struct.pack("".join("q" if isinstance(value, int) else "d" for value in values), *values)
     return tuple(type(value)(0) for value in values), np.frombuffer(packed + bytes(8), np.uint8)
 
-# %% ../../nbs/evolution/05_breeding.ipynb #4dd89ded
+# %% ../../nbs/evolution/05_breeding.ipynb #3ab0155b
 def plan_for(breeding: Breeding, representation: Representation, population: Population) -> Plan:
     """Make the stages of `breeding` ready to run on `population`."""
     layout, is_legal, parents = representation.layout, representation.is_legal, read_only(population.genomes)
@@ -170,12 +170,12 @@ def plan_for(breeding: Breeding, representation: Representation, population: Pop
     like, cross_settings = _packed(breeding.crossover)
     if operator := breeding.crossover:
         mirrored = operator.mirrored and twins
-        watched = vet(operator, population.genomes[0], parents[0], parents[0], layout, population.rng, *like)
-        stage = _crossing(operator.function, like, mirrored, representation.create, is_legal, watched)
+        guards = vet(operator, population.genomes[0], parents[0], parents[0], layout, population.rng, *like)
+        stage = _crossing(operator.function, like, mirrored, representation.create, is_legal, guards)
         cross = address_of(stage, population, parents, layout, cross_settings)
     like, settings = _packed(breeding.mutation)
-    vet(breeding.mutation, population.genomes[0], layout, 0.0, population.rng, *like)
-    stage = _mutating(breeding.mutation.function, like, is_legal)
+    guards = vet(breeding.mutation, population.genomes[0], layout, 0.0, population.rng, *like)
+    stage = _mutating(breeding.mutation.function, like, is_legal, guards.legality)
     mutate = address_of(stage, population, layout, 0.0, True, settings)
     rates = breeding.crossover_rate, breeding.mutation_rate
     flags = bool(breeding.mutate_crossed), bool(twins), bool(breeding.random_mate)

@@ -27,7 +27,7 @@ class Shape(Protocol):
     def checked(self, genome: Any) -> Array: ...
     def encoding_of(self, genome: Array) -> str: ...
 
-# %% ../../nbs/evolution/04_operators.ipynb #e46ac8d5
+# %% ../../nbs/evolution/04_operators.ipynb #e8f17793
 @dataclass(frozen=True, repr=False)
 class Operator:
     """A crossover or a mutation."""
@@ -43,6 +43,7 @@ class Operator:
         settings = dict(self.settings)
         for name, value in changes.items():
             is_whole = isinstance(named(f"setting of {self.name}", name, settings), int)
+            value = int(value) if isinstance(value, bool | np.bool_) else value
             settings[name] = (
                 whole(name, value, -(2**53), 2**53) if is_whole else between(name, value, -np.inf)
             )

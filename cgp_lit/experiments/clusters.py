@@ -56,7 +56,7 @@ def _version() -> str:
     digest = hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()
     return f"Python {sys.version_info.major}.{sys.version_info.minor} and cgp_lit {digest[:12]}"
 
-# %% ../../nbs/experiments/24_clusters.ipynb #e5d14581
+# %% ../../nbs/experiments/24_clusters.ipynb #fc31c0f5
 _unpacked: dict[str, Experiments] = {}
 _lock = threading.Lock()
 
@@ -72,7 +72,8 @@ def _play_there(study: str, version: str, parcel: bytes | None, batch: bytes, on
         experiments = _unpacked.get(study)
     if experiments is None:
         return []
-    return play(experiments, pickle.loads(batch), _listener(study) if on_dask else lambda: False, seconds=1)
+    stopped = _listener(study) if on_dask else lambda: False
+    return [outcome.as_text() for outcome in play(experiments, pickle.loads(batch), stopped, seconds=1)]
 
 # %% ../../nbs/experiments/24_clusters.ipynb #5c99883f
 def _listener(study: str) -> Callable[[], bool]:

@@ -37,7 +37,7 @@ def _description(experiments: Experiments) -> Any:
     }
     return describe(described)
 
-# %% ../../nbs/experiments/23_stores.ipynb #13171445
+# %% ../../nbs/experiments/23_stores.ipynb #4b8dde44
 def _line(outcome: Outcome, key: int) -> bytes:
     row = {
         name: value.item() if isinstance(value, np.generic) else value for name, value in outcome.row.items()
@@ -46,7 +46,7 @@ def _line(outcome: Outcome, key: int) -> bytes:
         if not isinstance(name, str) or not isinstance(value, str | int | float | None):
             raise ValueError(f"A store keeps numbers and text by name, but measure gave {name!r}: {value!r}.")
     record = json.dumps([outcome.task, row, outcome.steps.tolist(), outcome.fates], separators=(",", ":"))
-    text = f"{record}\t{outcome.program}".encode()
+    text = f"{record}\t{outcome.as_text().program}".encode()
     return b"\n%08x\t%b" % (zlib.crc32(text, key), text)  # the break comes first, and so ends any torn line
 
 

@@ -177,7 +177,14 @@ def _plot(
         )
     return curves.plot_convergence({arm: study.steps(arm, against) for arm in arms}, **options)
 
-# %% ../../nbs/experiments/01_studies.ipynb #b4422e6a
+# %% ../../nbs/experiments/01_studies.ipynb #0f275351
+def _program(outcome: Outcome, experiment: Experiment) -> Program:
+    if not isinstance(outcome.program, str):
+        return outcome.program()
+    own = experiment.problem_of(outcome.task[2]).primitives if '"custom":' in outcome.program else ()
+    return from_dict(json.loads(outcome.program), own)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Study(Tabled):
     """The finished runs of each arm."""
@@ -210,11 +217,7 @@ class Study(Tabled):
 
     def programs(self, arm: str) -> list[Program]:
         """What each of an arm's runs found."""
-        outcomes, problem_of = named("arm", arm, self.outcomes), self.experiment.problem_of
-        own = [problem_of(o.task[2]).primitives if '"custom":' in o.program else () for o in outcomes]
-        return [
-            from_dict(json.loads(o.program), primitives) for o, primitives in zip(outcomes, own, strict=True)
-        ]
+        return [_program(outcome, self.experiment) for outcome in named("arm", arm, self.outcomes)]
 
     def summary(self, baseline: str | None = None, as_text: bool = False) -> Any:
         """A DataFrame of each arm's statistics, and its test against `baseline` (the first arm)."""

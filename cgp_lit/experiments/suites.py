@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Suite']
 
-# %% ../../nbs/experiments/20_suites.ipynb #4068f5be
+# %% ../../nbs/experiments/20_suites.ipynb #77a2d6d6
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -14,11 +14,10 @@ import numpy as np
 
 from . import statistics
 from .studies import Study, standings, summary_rows, summary_table, time_unit
-from .tables import Tabled, cells
+from .tables import Tabled
 
 if TYPE_CHECKING:
     from cgp_lit.core.style import Picture
-    from cgp_lit.experiments.reports import Block, Report
 
 # %% ../../nbs/experiments/20_suites.ipynb #041f8dad
 def _places(suite: "Suite") -> Any:
@@ -66,47 +65,7 @@ def _plot(suite: "Suite", kind: str | None, options: dict[str, Any]) -> "Picture
     picture.legend(*lines, loc="outside upper center", ncols=4, fontsize=9, handlelength=3, frameon=False)
     return picture
 
-# %% ../../nbs/experiments/20_suites.ipynb #c117cbbf
-def _panel(name: str, study: Study) -> "Block":
-    from cgp_lit.experiments.curves import Band, convergence
-    from cgp_lit.experiments.reports import panel
-
-    grid, bands = np.linspace(0, study.runs.evaluations.max(), 51)[1:], {}
-    for arm in study.arms:
-        solved = study.column(arm, "solved")
-        share = (study.column(arm, "evaluations")[solved, None] <= grid).sum(axis=0) / len(solved)
-        bands[arm] = Band(share, *statistics.wilson(share, len(solved)))
-    if _kind(study) == "success":
-        return panel(name, "Evaluations", "Share of runs solved", grid, bands, ylim=[0, 1.02])
-    bands = {arm: convergence(study.steps(arm, "evaluations"), grid, "median") for arm in study.arms}
-    scale = "log" if all((band.centre > 0).all() for band in bands.values()) else "linear"
-    return panel(name, "Evaluations", "Median best cost", grid, bands, yscale=scale)
-
-
-def _report(suite: "Suite", title: str, baseline: str | None, settings: dict[str, Any]) -> "Report":
-    from cgp_lit.experiments import reports
-
-    def table(caption: str, frame: Any) -> "Block":
-        head, *body = cells(frame)
-        return reports.table(caption, head, body)
-
-    caption = f"Places, and verdicts against the baseline. Friedman's test gives p = {suite.friedman():.2g}."
-    sections, summary = (
-        {"Ranks": [table(caption, suite.ranks(baseline, True))]},
-        suite.summary(baseline, True),
-    )
-    for name, study in suite.items():
-        if study.arms:
-            chart = reports.chart(f"{name}, with 95% bands.", _panel(name, study))
-            children = table(f"Children against their parents on {name}.", study.children(True))
-            sections[f"Problem: {name}"] = [
-                table(f"{name}, with 95% intervals.", summary.loc[name]),
-                chart,
-                children,
-            ]
-    return reports.Report(title, settings, sections)
-
-# %% ../../nbs/experiments/20_suites.ipynb #4874058d
+# %% ../../nbs/experiments/20_suites.ipynb #0932645f
 class Suite(Tabled, Mapping[str, Study]):
     """The studies of several problems, by name."""
 
@@ -158,7 +117,3 @@ class Suite(Tabled, Mapping[str, Study]):
     def plot(self, kind: str | None = None, **options: Any) -> "Picture":
         """A panel of "cost" or "success" for each problem. `options` go to each study's `plot`."""
         return _plot(self, kind, options)
-
-    def report(self, title: str, baseline: str | None = None, **settings: Any) -> "Report":
-        """The tables and curves as a report, which records the `settings` that you give."""
-        return _report(self, title, baseline, settings)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Experiments', 'Task', 'Experiment', 'Outcome', 'outcome_of', 'play', 'Crew', 'Threads', 'play_all']
 
-# %% ../../nbs/experiments/05_workers.ipynb #11ee24a3
+# %% ../../nbs/experiments/05_workers.ipynb #f7af8a43
 import json
 import threading
 import time
@@ -13,6 +13,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -20,10 +21,12 @@ import numpy as np
 from ..core.checks import instance
 from ..core.kernels import Array
 from ..core.losses import Problem
+from ..core.program import Program
 from ..core.random import spawn
 from ..core.saving import to_dict
 from ..evolution.evolve import Budget, Run, slices
 from ..evolution.loop import Evolution, Search
+from ..evolution.population import BEST
 
 # %% ../../nbs/experiments/05_workers.ipynb #b2a3e800
 @dataclass(frozen=True)
@@ -52,32 +55,45 @@ class Experiment:
 Experiments = Mapping[str, Experiment]  # by the name of the problem
 Task = tuple[str, str, int]  # the names of a problem and an arm, and a run's number
 
-# %% ../../nbs/experiments/05_workers.ipynb #050fa7db
+# %% ../../nbs/experiments/05_workers.ipynb #c3b26c63
 class Outcome(NamedTuple):
     """What is kept of a finished run."""
 
     task: Task
     row: dict[str, Any]  # its line in the table of runs
-    program: str  # as JSON
+    program: str | Callable[[], Program]  # as JSON, or still to be built
     steps: Array  # rows of generation, evaluations, best cost
     fates: dict[str, list[int]]  # for each operator, its children that were better, equal and worse
 
+    def as_text(self) -> "Outcome":
+        """The same, ready for a file or another machine."""
+        if isinstance(self.program, str):
+            return self
+        return self._replace(program=json.dumps(to_dict(self.program()), separators=(",", ":")))
 
-_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
-
-def outcome_of(experiment: Experiment, task: Task, evolution: Evolution) -> Outcome:
-    run = Run.of(evolution)
-    row = {"arm": task[1], "run": task[2], "solved": run.solved, "generations": run.generations}
-    row |= {"evaluations": run.evaluations, "cost": run.cost, "size": run.program.size, "seed": run.seed}
-    if experiment.measure:
-        row |= experiment.measure(run, evolution.problem)
-    costs, changed = run.log["best_cost"], np.ones(len(run.log), bool)
+def _steps(log: Array) -> Array:
+    costs, changed = log["best_cost"], np.ones(len(log), bool)
     changed[1:] = costs[1:] != costs[:-1]
     (at,) = changed.nonzero()
     steps = np.empty((len(at), 3))
-    steps[:, 0], steps[:, 1], steps[:, 2] = at, run.log["evaluations"][at], costs[at]
-    return Outcome(task, row, _compact(to_dict(run.program)), steps, evolution.fates)
+    steps[:, 0], steps[:, 1], steps[:, 2] = at, log["evaluations"][at], costs[at]
+    return steps
+
+# %% ../../nbs/experiments/05_workers.ipynb #dc89e934
+def outcome_of(experiment: Experiment, task: Task, run: Evolution) -> Outcome:
+    row = {"arm": task[1], "run": task[2], "solved": run.solved, "generations": run.generations}
+    row |= {
+        "evaluations": run.evaluations,
+        "cost": run.cost,
+        "size": int(run.population.size[BEST]),
+        "seed": run.seed,
+    }
+    if experiment.measure:
+        row |= experiment.measure(Run.of(run), run.problem)
+    genome = run.genome
+    outcome = Outcome(task, row, partial(run.representation.to_program, genome), _steps(run.log), run.fates)
+    return outcome if genome.nbytes <= 1500 and run.problem is experiment.problem else outcome.as_text()
 
 # %% ../../nbs/experiments/05_workers.ipynb #70cc9a30
 def play(

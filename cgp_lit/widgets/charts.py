@@ -6,7 +6,7 @@
 __all__ = ['Chart', 'legend', 'cost_of', 'cost_axis', 'brief', 'formula', 'Fit', 'CostAndFit', 'Convergence', 'ProgressAndFit',
            'blank_sheet', 'GenomeSheet', 'drawing_shot', 'program_shot']
 
-# %% ../../nbs/widgets/12_charts.ipynb #b4adcfeb
+# %% ../../nbs/widgets/12_charts.ipynb #dfda896c
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
@@ -21,6 +21,7 @@ from ..cgp.genomes import Grid
 from ..core.diagrams import short
 from ..core.drawing import draw_program
 from ..core.kernels import Array, kernel
+from ..core.losses import Loss
 from ..core.program import Program
 from ..core.style import BLUE, GREY, INK, PAGE_WIDTH, VERMILION, Picture, figure, line_style, plain
 from ..problems.regression import Regression
@@ -63,7 +64,7 @@ def legend(ax: Axes, styles: Mapping[str, Mapping[str, Any]]) -> None:
     look = {"fontsize": 8, "frameon": False, "columnspacing": 1, "borderaxespad": 0, "handletextpad": 0.4}
     ax.legend(handles=handles, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(handles), **look)
 
-# %% ../../nbs/widgets/12_charts.ipynb #ee818b63
+# %% ../../nbs/widgets/12_charts.ipynb #27ef0ed3
 @cache
 def _summing(of_row: Any) -> Any:
     def total(predicted: Array, actual: Array) -> float:
@@ -77,6 +78,8 @@ def _summing(of_row: Any) -> Any:
 
 def cost_of(program: Program, problem: Regression) -> float:
     """The program's loss on the problem."""
+    if not isinstance(problem.loss, Loss):
+        return problem.loss.cost(program.predict(problem.X), problem.y)
     total = float(_summing(problem.loss.of_row)(program.predict(problem.X), problem.y) * problem.target.scale)
     return np.inf if np.isnan(total) else total
 
