@@ -96,7 +96,7 @@ _all_ = [
     "uniform",
 ]
 
-# %% ../nbs/api.ipynb #713196a8
+# %% ../nbs/api.ipynb #35085a04
 _ON_DEMAND = {
     "Report": "experiments.reports",
     "SymbolicRegressor": "models.regressor",
@@ -105,6 +105,7 @@ _ON_DEMAND = {
     "log_returns": "problems.prices",
     "read_returns": "problems.prices",
     "read_table": "problems.tables",
+    "replicate_fund": "models.replication",
     "reproduce_crossover": "experiments.crossover_report",
     "reproduce_sasc": "experiments.sasc_report",
 }

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['TEXT', 'LATEX', 'text_name', 'text_number', 'latex_name', 'written_size', 'named_terms', 'Piece', 'Style', 'applied',
-           'to_text', 'to_latex']
+           'averaged', 'to_text', 'to_latex']
 
 # %% ../../nbs/core/05_text.ipynb #bad3725d
 import keyword
@@ -127,7 +127,21 @@ def _constant(style: Style, value: float) -> Piece:
     written = style.number(value)
     return Piece(written, PRODUCT if " " in written else SIGN if written.startswith("-") else ATOM)
 
-# %% ../../nbs/core/05_text.ipynb #144c2b38
+# %% ../../nbs/core/05_text.ipynb #fdb27934
+def averaged(program: Program, position: int) -> list[int]:
+    """The positions of the terms, if this node divides a sum of three or more by their number."""
+    nodes, terms = program.nodes, list[int]()
+    if nodes[position].what != PRIMITIVES["div"]:
+        return []
+    total, divisor = nodes[position].arguments
+    if not isinstance(count := nodes[divisor].what, float) or count < 3:
+        return []
+    while nodes[total].what == PRIMITIVES["add"] and len(terms) < count:
+        total, last = nodes[total].arguments
+        terms.append(last)
+    return [total, *reversed(terms)] if len(terms) + 1 == count else []
+
+# %% ../../nbs/core/05_text.ipynb #161bf314
 def _written(program: Program, style: Style) -> tuple[list[str], str]:
     """The definitions of the named terms, and the outputs."""
     terms, guards, nodes = named_terms(program), guarded(program), program.nodes
@@ -137,7 +151,9 @@ def _written(program: Program, style: Style) -> tuple[list[str], str]:
             pieces.append(Piece(style.name(what)) if isinstance(what, str) else _constant(style, what))
             continue
         name, notation, parts = what.name, style.notation(what), [pieces[a] for a in arguments]
-        if what.guard and position in guards:
+        if not terms and (members := averaged(program, position)):
+            name, notation, parts = "mean", None, [pieces[a] for a in members]
+        elif what.guard and position in guards:
             name, notation = what.guard, None
         elif what.associative and notation is None:
             inner = {a: listed[a] for a in arguments if nodes[a].what == what and a not in terms}
