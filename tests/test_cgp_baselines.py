@@ -151,8 +151,12 @@ def test_reorder_places_a_random_ready_node_at_each_step():
 
 
 @pytest.mark.parametrize("reordered", [False, True])
-def test_a_child_with_its_parents_active_genes_is_not_computed(reordered):
-    problem, search = cl.named_circuit("multiplier", 3), cl.CGP(300, mutation_rate=0.002, reorder=reordered)
+@pytest.mark.parametrize("bits", [3, 5], ids=["short cut", "remembered"])
+def test_a_child_with_its_parents_active_genes_is_not_computed(reordered, bits):
+    problem, search = (
+        cl.named_circuit("multiplier", bits),
+        cl.CGP(300, mutation_rate=0.002, reorder=reordered),
+    )
     run, grid, changed = search.start(problem), search.grid(problem), 1
     for generation in range(1, 200):
         run.advance(generation)
@@ -162,7 +166,7 @@ def test_a_child_with_its_parents_active_genes_is_not_computed(reordered):
             np.sum(p.predict(problem.X) != problem.y) for p in programs
         ]
         changed += sum(program != programs[mother] for program in programs)
-    assert 0.9 * changed < run.computed <= changed + 2 < run.evaluations / 2  # a few costs may be forgotten
+    assert 0.9 * changed < run.computed <= changed + 2 < 0.6 * run.evaluations  # a few costs may be forgotten
 
 
 @pytest.mark.parametrize(
@@ -187,6 +191,16 @@ def test_a_run_resumes_exactly_from_its_state(settings):
 def test_reorder_is_refused_where_nodes_can_not_move(settings):
     with pytest.raises(ValueError, match=r"'reorder' .* does not suit"):
         cl.CGP(reorder=True, **settings)
+
+
+def test_a_run_does_not_depend_on_what_its_working_memory_held():
+    problem, search = cl.named_circuit("multiplier", 2), cl.CGP(nodes=2000, mutation_rate=0.01)
+    run = search.start(problem, seed=1)
+    run.advance(3)
+    first = run.population.genomes.copy()
+    run.restart(1)
+    run.advance(3)
+    assert np.array_equal(run.population.genomes, first)
 
 
 def test_an_operator_that_does_not_suit_is_refused_by_name():

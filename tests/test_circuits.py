@@ -2,6 +2,7 @@ import os
 import pickle
 import shutil
 import subprocess
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -66,6 +67,39 @@ def test_the_cost_is_the_wrong_bits_that_matter(rows, gates):
         wrong = (run_source(run.program, X) != y) & ~np.isnan(y)
         assert run.cost == wrong.sum() and run.solved == (run.cost == 0)
         assert np.array_equal(problem.wrong_rows(run.program), np.flatnonzero(wrong.any(axis=1)))
+
+
+class TheLongWay(cl.CGP):
+    def representation(self, problem):
+        return replace(super().representation(problem), shortcut=None)
+
+
+@pytest.mark.parametrize(
+    ("rows", "gates"), [(40, ["and", "not", "xnor", "nor"]), (200, list(GATES)), (9, ["not"])]
+)
+def test_the_short_cut_changes_nothing_but_the_speed(rows, gates):
+    rng = np.random.default_rng(rows)
+    problem = cl.Circuit(rng.integers(0, 2, (rows, 7)), rng.choice([0, 1, np.nan], (rows, 5)), gates, [1])
+    assert cl.CGP().representation(problem).shortcut
+    variants = [{"nodes": 1}, {"mutation_rate": 0.01}, {"mutation_rate": 1}, {"rows": 4, "levels_back": 2}]
+    variants += [{"mutation": "single", "reorder": True}, {"strategy": cl.MuPlusLambda(1, 7, drift=False)}]
+    for seed, settings in enumerate(variants * (len(gates) > 1) or variants[:2]):
+        for wrap in (
+            lambda search: search,
+            lambda search: cl.Islands(search, 3, 200, migrate_every=7, jobs=1),
+        ):
+            quick, slow = (
+                cl.evolve(problem, wrap(kind(**settings)), 300, seed) for kind in (cl.CGP, TheLongWay)
+            )
+            assert np.array_equal(quick.log, slow.log) and np.array_equal(quick.genome, slow.genome)
+
+
+def test_trees_evolve_a_circuit_of_one_output():
+    problem = cl.named_circuit("multiplexer", 2, primitives=["and", "or", "not", "mux"])
+    run = cl.evolve(problem, cl.Trees(), generations=300)
+    assert run.solved and len(problem.wrong_rows(run.program)) == 0
+    with pytest.raises(ValueError, match="random_constants"):
+        cl.evolve(problem, cl.Trees(random_constants=(0, 1)))
 
 
 def test_code_with_constants_is_scored_too():

@@ -63,6 +63,8 @@ PROBLEMS = {
 @pytest.mark.parametrize("kind", [cl.CGP, cl.Trees])
 def test_the_loop_breeds_from_lexicase_picks(problem, kind):
     crossover = {"crossover": "subgraph"} if kind is cl.CGP else {}
+    if kind is cl.Trees and problem.outputs > 1:
+        problem = cl.Circuit(problem.X, problem.y[:, 1])
     run = kind(strategy=cl.Lexicase(9, elites=0), crossover_rate=0.5, **crossover).start(problem, seed=2)
     run.advance(0)
     programs = [run.representation.to_program(genome) for genome in run.population.genomes[:9]]

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['ON_GRIDS', 'MUTATIONS', 'redraw', 'point', 'per_gene', 'per_node', 'single']
 
-# %% ../../nbs/cgp/04_mutation.ipynb #4f42e331
+# %% ../../nbs/cgp/04_mutation.ipynb #f79fdef2
 from typing import Any
 
 import numpy as np
 
-from .decoding import decode, find_active, is_live, read, write
-from .genomes import Layout, choice_of, legal_value
+from .decoding import ALWAYS, decode, follow, read, write
+from .genomes import Layout, choice_of, legal_value, new_stamp
 from ..core.kernels import Array, kernel
 from ..core.random import bits, nth, uniform
 from ..evolution.operators import Operator, mutation
@@ -24,16 +24,18 @@ def redraw(genome: Array, gene: Any, layout: Layout, real: float) -> None:
     """Set a gene from a uniform number `real`."""
     genome[gene] = real if isinstance(genome[gene], float) else decode(layout, gene, real)
 
-# %% ../../nbs/cgp/04_mutation.ipynb #54fc4556
+# %% ../../nbs/cgp/04_mutation.ipynb #b7a1a525
 @mutation(encodings=ON_GRIDS)
 def point(child: Array, layout: Layout, rate: float, rng: Array) -> None:
     """Redraw a fixed share of the genes."""
     count, key = max(int(rate * layout.mutable + 0.5), int(rate > 0)), bits(rng)
-    for top in range(layout.mutable - count, layout.mutable):
-        drawn, fraction = nth(key, top, top + 1)
-        gene = np.uint64(top) if layout.marks[drawn] == key else drawn
-        layout.marks[gene] = key  # a mark that no other child uses, so marks need no wiping
-        redraw(child, gene, layout, fraction)
+    marks, stamp = layout.marks, new_stamp(layout)
+    for top in range(np.uint64(layout.mutable - count), np.uint64(layout.mutable)):
+        drawn, fraction = nth(key, top, top + np.uint64(1))
+        taken = marks[drawn] == stamp
+        marks[top] = stamp * taken  # both places are written, so that the next draw need not wait for `taken`
+        marks[drawn] = stamp
+        redraw(child, top if taken else drawn, layout, fraction)
 
 # %% ../../nbs/cgp/04_mutation.ipynb #ae267b8f
 @mutation(encodings=ON_GRIDS)
@@ -54,7 +56,7 @@ def per_node(child: Array, layout: Layout, rate: float, rng: Array) -> None:
         if chosen:
             redraw(child, gene, layout, uniform(rng))
 
-# %% ../../nbs/cgp/04_mutation.ipynb #a66e15b9
+# %% ../../nbs/cgp/04_mutation.ipynb #a8da46e0
 @kernel(inline=True)
 def _can_change(layout: Layout, active: Array) -> bool:
     if layout.mutable > layout.nodes * layout.width:
@@ -65,8 +67,8 @@ def _can_change(layout: Layout, active: Array) -> bool:
 @mutation(encodings=ON_GRIDS)
 def single(child: Array, layout: Layout, rate: float, rng: Array) -> None:
     """Change genes until one of them is active. The rate is not used, except that 0 means no mutation."""
-    width, found, key, draws = len(layout.connections) + 1, layout.found[0], bits(rng), np.int64(0)
-    done = rate == 0 or not _can_change(layout, found[: find_active(child, layout, found)])
+    width, key, draws = len(layout.connections) + 1, bits(rng), np.int64(0)
+    done = rate == 0 or not _can_change(layout, layout.route[: follow(child, layout)])
     while not done:
         gene, fraction = nth(key, draws, layout.mutable)
         others, draws = layout.choices[gene] - 1, draws + 1
@@ -76,7 +78,7 @@ def single(child: Array, layout: Layout, rate: float, rng: Array) -> None:
             choice += choice >= choice_of(layout, gene, read(child, gene, layout))
             write(child, gene, legal_value(layout, gene, choice), layout, inside)
             node = int(np.int64(gene // np.uint64(width)))
-            done = node >= layout.nodes or is_live(layout, layout.inputs + node)
+            done = node >= layout.nodes or layout.stamps[layout.inputs + node] == ALWAYS
 
 
 MUTATIONS: dict[str, Operator] = {op.name: op for op in (point, per_gene, per_node, single)}

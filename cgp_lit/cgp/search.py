@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CGP']
 
-# %% ../../nbs/cgp/06_search.ipynb #13408b52
+# %% ../../nbs/cgp/06_search.ipynb #d80427f1
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -15,6 +15,7 @@ from .genomes import DTYPES, Grid, create, is_legal
 from .later_crossovers import CROSSOVERS
 from .mutation import MUTATIONS
 from .reorder import reorder_members
+from .shortcut import shortcut_for
 from ..core.checks import instance, named, whole
 from ..core.losses import Problem
 from ..evolution.breeding import Breeding, Representation
@@ -73,7 +74,7 @@ def _check_grid(search: "CGP") -> None:
             f"'reorder' moves nodes freely along one row of integer genes, and does not suit {found[0]}."
         )
 
-# %% ../../nbs/cgp/06_search.ipynb #f1320876
+# %% ../../nbs/cgp/06_search.ipynb #597d1191
 @dataclass(frozen=True, repr=False)
 class CGP(Search):
     """Cartesian genetic programming."""
@@ -125,4 +126,5 @@ class CGP(Search):
             lower,
             is_legal,
             partial(to_program, grid=grid),
+            shortcut_for(problem),
         )

@@ -24,7 +24,7 @@ from .rates import rate_at
 from .selection import Rules, tournament
 from .vetting import Guards, checksum, vet
 
-# %% ../../nbs/evolution/05_breeding.ipynb #64f6c578
+# %% ../../nbs/evolution/05_breeding.ipynb #12c09b26
 @dataclass(frozen=True)
 class Representation:
     """A way of writing programs as genomes, fitted to a problem."""
@@ -38,6 +38,7 @@ class Representation:
     lower: Callable[..., tuple[int, int, float]]  # (genome, layout, code) to (instructions, size, penalty)
     is_legal: Callable[..., bool]  # (genome, layout)
     to_program: Callable[[Array], Program]
+    shortcut: Any = None  # a quicker scoring stage for (1 + λ) strategies
 
 # %% ../../nbs/evolution/05_breeding.ipynb #91b575a1
 @dataclass(frozen=True)

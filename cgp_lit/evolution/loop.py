@@ -107,7 +107,7 @@ def _preludes(run: "Evolution", breeding: Breeding, plan: Plan) -> Array:
     examples = run.population, run.rules, plan, form.layout, run.bench
     return np.array([address_of(stage, *examples) for stage in stages], np.int64)
 
-# %% ../../nbs/evolution/07_loop.ipynb #05db2f1f
+# %% ../../nbs/evolution/07_loop.ipynb #3ce6db6a
 class Evolution:
     """A run in progress."""
 
@@ -129,7 +129,8 @@ class Evolution:
             for (after, phase), own, fates in zip(search.phases, forms, self._fates, strict=True)
         ]
         self.bench = bench_for(problem, form.instructions)
-        stage = scoring(form.lower, problem.score)
+        one_parent = members == 1 and self.rules.elites < 0
+        stage = form.shortcut if one_parent and form.shortcut else scoring(form.lower, problem.score)
         self._score = address_of(stage, population, population.order, form.layout, self.bench)
         self._preludes = _preludes(self, search.breeding, self._phases[0][1])
         self._log = np.zeros(1024, LOG)

@@ -42,7 +42,7 @@ def _breeding(search: "Trees") -> Breeding:
     mutation_rates = knots("mutation_rate", usual if rate is None else rate)
     return Breeding(crossover, rates, mutation, mutation_rates, search.mutate_crossed, search.twins)
 
-# %% ../../nbs/trees/09_search.ipynb #3a5b3f6b
+# %% ../../nbs/trees/09_search.ipynb #e234f19e
 @dataclass(frozen=True, repr=False)
 class Trees(Search):
     """Tree-based genetic programming."""
@@ -83,6 +83,8 @@ class Trees(Search):
             "ssc",
         ):
             raise ValueError(f"The crossover {name!r} compares numbers, so it needs a regression problem.")
+        if math.isnan(problem.spread) and self.random_constants is not None:
+            raise ValueError("random_constants are real numbers, so they need a regression problem.")
         return Shape(
             problem, self.limits, table_for(getattr(self.breeding.crossover, "measures", ()), problem)
         )
