@@ -863,6 +863,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                      'cgp_lit/experiments/reports.py'),
                                              'cgp_lit.experiments.reports.Report.__repr__': ( 'experiments/reports.html#report.__repr__',
                                                                                               'cgp_lit/experiments/reports.py'),
+                                             'cgp_lit.experiments.reports.Report.kept': ( 'experiments/reports.html#report.kept',
+                                                                                          'cgp_lit/experiments/reports.py'),
                                              'cgp_lit.experiments.reports.Report.load': ( 'experiments/reports.html#report.load',
                                                                                           'cgp_lit/experiments/reports.py'),
                                              'cgp_lit.experiments.reports.Report.save': ( 'experiments/reports.html#report.save',

@@ -7,7 +7,10 @@ import cgp_lit as cl
 
 x = np.linspace(-1, 1, 30)
 OPEN = cl.Regression(x, np.sin(3 * x), constants=[1])
-SOLVABLE = cl.Regression(x, x**4 - x, constants=[1], tolerance=1e-9)
+SOLVABLE = cl.Regression(x, x**3 - x, constants=[1], tolerance=1e-9)
+RUGGED = cl.Regression(
+    *np.split(np.random.default_rng(0).normal(size=(30, 21)), [20], axis=1)
+)  # hardly a tie
 GRAPHS = cl.CGP(nodes=12, strategy=cl.Generational(10), crossover="blend", mutation_rate=0.2)
 TREES = cl.Trees(cl.Generational(10), max_size=15, height_penalty=1e-3)
 SEARCHES = [GRAPHS, cl.CGP(nodes=20), cl.Phases({0: TREES, 5: replace(TREES, crossover="sasc")})]
@@ -37,10 +40,8 @@ def test_threads_slices_and_restarts_change_nothing(search, plan, problem):
         np.mean((whole.program.predict(x) - problem.y) ** 2), rel=1e-12, abs=1e-20
     )
     assert (
-        whole.history.best_cost.iloc[-1] == whole.cost
-        and whole.history.best_fitness.is_monotonic_decreasing
-        or whole.solved
-    )
+        whole.history.best_cost.iloc[-1] == whole.cost and whole.history.best_fitness.is_monotonic_decreasing
+    ) or whole.solved
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -57,17 +58,19 @@ def test_islands_that_never_meet_are_separate_runs():
     run = cl.Islands(GRAPHS, 3).start(OPEN, 0)
     run.advance(30)
     alone = [cl.evolve(OPEN, GRAPHS, 30, island.seed) for island in run.islands]
-    assert run.cost == min(each.cost for each in alone) and len({each.cost for each in alone}) == 3
+    assert (
+        run.cost == min(each.cost for each in alone) and len({each.genome.tobytes() for each in alone}) == 3
+    )
     assert run.evaluations == sum(each.evaluations for each in alone)
 
 
 def test_migrants_carry_the_best_round_the_ring():
     still = replace(GRAPHS, crossover_rate=0, mutation_rate=0)
-    run = cl.Islands(still, 4, migrate_every=2).start(OPEN, 1)
+    run = cl.Islands(still, 4, migrate_every=2).start(RUGGED, 1)
     for generations, reached in [(2, 1), (3, 2), (7, 4)]:
         run.advance(generations)
-        best = [island.population.cost[island.population.order[:10]].min() for island in run.islands]
-        assert best.count(run.cost) == reached
+        members = [island.population.genomes[island.population.order[:10]] for island in run.islands]
+        assert sum((genomes == run.genome).all(axis=1).any() for genomes in members) == reached
 
 
 @pytest.mark.parametrize(

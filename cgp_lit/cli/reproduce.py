@@ -34,14 +34,14 @@ def claimed(out: Path | None, files: Sequence[str]) -> Iterator[Path]:
         if not (folder / files[0]).stat().st_size:
             (folder / files[0]).unlink()
 
-# %% ../../nbs/cli/02_reproduce.ipynb #f4d6b466
+# %% ../../nbs/cli/02_reproduce.ipynb #bd7dd456
 class Sizes(NamedTuple):
     brief: int
     paper: int
     readings: int
 
 
-SIZES = {"crossover": Sizes(300, 1000, 250), "sasc": Sizes(20, 50, 20)}
+SIZES = {"crossover": Sizes(300, 1000, 100), "sasc": Sizes(20, 50, 10)}
 
 
 def sizes(paper: str, options: argparse.Namespace) -> tuple[int, int]:

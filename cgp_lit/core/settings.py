@@ -12,7 +12,7 @@ from pathlib import Path
 
 from .checks import named, whole
 
-# %% ../../nbs/core/25_settings.ipynb #a7dc46ae
+# %% ../../nbs/core/25_settings.ipynb #2b62f2ea
 @dataclass(frozen=True)
 class Settings:
     """What a reader may change before rerunning the notebooks."""
@@ -22,7 +22,7 @@ class Settings:
     results: Path = Path("results")
     size: str = "quick"
     crossover_runs: int = 100
-    reading_runs: int = 0
+    sasc_runs: int = 4
 
 # %% ../../nbs/core/25_settings.ipynb #07e34d95
 def _read(path: Path, file: configparser.ConfigParser) -> Settings:

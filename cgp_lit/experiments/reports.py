@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['Block', 'text', 'table', 'drawing', 'panel', 'cost_panel', 'chart', 'picture_of', 'page', 'Report', 'Reproduction']
 
-# %% ../../nbs/experiments/06_reports.ipynb #0cbd24b7
+# %% ../../nbs/experiments/06_reports.ipynb #a59202f1
 import base64
 import json
+import os
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -140,7 +141,7 @@ def _as_text(block: Block, width: int = 110) -> str:
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     return "\n".join([caption, *lines])
 
-# %% ../../nbs/experiments/06_reports.ipynb #12dd9fc8
+# %% ../../nbs/experiments/06_reports.ipynb #7433ff91
 @dataclass(frozen=True, repr=False)
 class Report:
     """Titled sections of blocks."""
@@ -179,6 +180,14 @@ class Report:
         ):
             raise ValueError(f"{path} is not a report in format version 1.")
         return Report(stored["title"], stored["settings"], stored["sections"])
+
+    @staticmethod
+    def kept(path: str | Path, make: Callable[[], "Report"]) -> "Report":
+        """The report stored at `path`. It is made anew only if the environment sets `CGP_LIT_REMAKE`."""
+        if os.environ.get("CGP_LIT_REMAKE"):
+            Path(path).parent.mkdir(exist_ok=True)
+            make().save(path)
+        return Report.load(path)
 
 # %% ../../nbs/experiments/06_reports.ipynb #1986722e
 class Reproduction(NamedTuple):
