@@ -734,6 +734,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'cgp_lit/evolution/vetting.py'),
                                            'cgp_lit.evolution.vetting._compiled': ( 'evolution/vetting.html#_compiled',
                                                                                     'cgp_lit/evolution/vetting.py'),
+                                           'cgp_lit.evolution.vetting._is_tool': ( 'evolution/vetting.html#_is_tool',
+                                                                                   'cgp_lit/evolution/vetting.py'),
                                            'cgp_lit.evolution.vetting._needs_checking': ( 'evolution/vetting.html#_needs_checking',
                                                                                           'cgp_lit/evolution/vetting.py'),
                                            'cgp_lit.evolution.vetting._needs_watching': ( 'evolution/vetting.html#_needs_watching',

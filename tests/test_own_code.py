@@ -10,6 +10,8 @@ import sympy
 from numpy.random import rand
 
 import cgp_lit as cl
+from cgp_lit.evolution.operators import read_only
+from cgp_lit.evolution.vetting import vet
 
 x = np.linspace(-1, 1, 300)  # more than one block
 y = np.sin(3 * x)
@@ -104,6 +106,52 @@ def test_a_faulty_crossover_is_named(function, error, words):
     with pytest.raises(error, match=words) as caught:
         run_with(cl.crossover(function))
     assert function.__name__ in " ".join([str(caught.value), *getattr(caught.value, "__notes__", [])])
+
+
+def grafts(child, mother, father, layout, rng):
+    cl.graft(child, cl.below(rng, mother[0]["size"]), father, cl.below(rng, father[0]["size"]), layout)
+
+
+def resizes_child(child, mother, father, layout, rng):
+    grafts(child, mother, father, layout, rng)
+    child[0]["size"] += 1
+
+
+def resizes_father(child, mother, father, layout, rng):
+    father[0]["size"] += 1
+
+
+def grafts_onto_mother(child, mother, father, layout, rng):
+    cl.graft(mother, 0, father, 0, layout)
+
+
+def grafts_past_the_end(child, mother, father, layout, rng):
+    cl.graft(child, mother[0]["size"], father, 0, layout)
+
+
+@pytest.mark.parametrize(
+    ("function", "error", "words"),
+    [
+        (resizes_child, ValueError, "illegal child"),
+        (resizes_father, ValueError, "changes a parent"),
+        (grafts_onto_mother, ValueError, "changes a parent"),
+        (grafts_past_the_end, IndexError, "does not have"),
+    ],
+)
+def test_a_faulty_crossover_of_trees_is_stopped(function, error, words):
+    with pytest.raises(error, match=words):
+        cl.evolve(PROBLEM, cl.Trees(cl.Generational(20), cl.crossover(function)), 5)
+
+
+def test_grafted_trees_go_unchecked_and_are_legal():
+    operator = cl.crossover(grafts)
+    run = cl.Trees(cl.Generational(20), operator, max_size=15).start(PROBLEM)
+    form, genomes = run.representation, run.population.genomes
+    for generation in range(1, 50):
+        run.advance(generation)
+        assert all(form.is_legal(genomes[row], form.layout) for row in run.population.order)
+    parent = read_only(genomes[0])
+    assert not any(vet(operator, genomes[0], parent, parent, form.layout, run.population.rng))
 
 
 def test_a_mutation_that_makes_nan_stops_a_study_with_its_name():

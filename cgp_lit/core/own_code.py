@@ -63,13 +63,13 @@ def own_kernel(function: FunctionType, made: dict[FunctionType, Any] | None = No
             names[name] = value
     return compiled
 
-# %% ../../nbs/core/17_own_code.ipynb #6255f937
+# %% ../../nbs/core/17_own_code.ipynb #aa116aab
 class NotCompilable(ValueError):
     """numba cannot compile a user's function."""
 
 
 def _cause(error: Exception) -> str:
-    lines = re.sub(r"\x1b\[\d+m", "", str(error)).splitlines()
+    lines = re.sub(r"\x1b\[\d+m| from '[^']*'(?=>)", "", str(error)).splitlines()  # colours, modules' paths
     causes = [line.strip() for line in lines if line.strip() and not line.startswith("Failed in")]
     marked = [above.strip() for above, line in pairwise(lines) if line.strip() == "^"]
     return " ".join(causes[: 1 + causes[0].endswith(":")] if causes else []) + "".join(

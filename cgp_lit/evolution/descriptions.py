@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['VERSION', 'LONGEST_HEADER', 'describe', 'difference', 'header', 'read_header']
 
-# %% ../../nbs/evolution/11_descriptions.ipynb #992ba8a2
+# %% ../../nbs/evolution/11_descriptions.ipynb #51db9f2a
 import hashlib
 import json
 import math
@@ -23,7 +23,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..core.losses import Problem
+from ..core.losses import Loss, Problem
 from ..core.own_code import outside_names
 from ..core.primitives import Primitive
 
@@ -42,15 +42,15 @@ def _function_parts(function: FunctionType) -> dict[str, Any]:
         return {"function": function.__name__, "uses": enclosed}
     return {"code": code, "defaults": (function.__defaults__, function.__kwdefaults__), "uses": outside}
 
-# %% ../../nbs/evolution/11_descriptions.ipynb #268765dd
+# %% ../../nbs/evolution/11_descriptions.ipynb #ee637adb
 def _parts(thing: Any) -> Any:
     """`thing` in terms of simpler things."""
     kind = {"kind": type(thing).__name__}
-    if isinstance(thing, Primitive) and thing.built_in:
+    if isinstance(thing, Loss) or (isinstance(thing, Primitive) and thing.built_in):
         return thing.name
     if isinstance(thing, Problem):
-        made_of = {name: getattr(thing, name, None) for name in ("terminals", "primitives", "loss", "target")}
-        return made_of | {"data": thing.columns}
+        data = ("X", "y", "loss", "tolerance") if hasattr(thing, "y") else ("columns", "target")
+        return {name: getattr(thing, name, None) for name in ("terminals", "primitives", *data)}
     if isinstance(function := getattr(thing, "py_func", thing), FunctionType):
         return _function_parts(function)
     if isinstance(thing, partial):

@@ -5,14 +5,16 @@
 # %% auto #0
 __all__ = ['redraw', 'active', 'graft']
 
-# %% ../../nbs/experiments/29_toolkit.ipynb #bee63338
+# %% ../../nbs/experiments/29_toolkit.ipynb #e69d0e54
+import inspect
+
 import numpy as np
 
 from ..cgp.decoding import decode, find_active
 from ..cgp.genomes import Layout, is_legal
 from ..core.kernels import Array, kernel
 from ..core.random import uniform
-from ..evolution.vetting import KEEPS_LEGAL
+from ..evolution.vetting import TOOLKIT
 from ..trees import shapes
 from ..trees.crossover import splice
 from ..trees.nodes import subtree_at
@@ -34,7 +36,7 @@ def active(genome: Array, layout: Layout) -> Array:
     found = np.empty(layout.nodes, np.int64)
     return found[: find_active(genome, layout, found)][::-1]
 
-# %% ../../nbs/experiments/29_toolkit.ipynb #af6b761f
+# %% ../../nbs/experiments/29_toolkit.ipynb #7ffe641c
 @kernel(inline=True)
 def _is_sound_down_to(tree: Array, point: int, layout: shapes.Layout) -> bool:
     node = 0
@@ -60,10 +62,11 @@ def graft(child: Array, point: int, donor: Array, donor_point: int, layout: shap
         raise IndexError("graft was given a point that the tree does not have.")
     if abs(np.int64(child.ctypes.data) - np.int64(donor.ctypes.data)) < child.nbytes:
         raise ValueError("graft cannot take a subtree from the child itself. Give it child.copy().")
+    child[0] = child[0]  # does not compile for a parent, unlike a write to a field
     branch = subtree_at(donor, donor_point)
     if not (0 < len(branch) == donor[donor_point]["size"] and _is_sound_down_to(child, point, layout)):
         raise ValueError("graft was given an illegal tree.")
     return splice(child, point, branch, layout)
 
 
-KEEPS_LEGAL.update([redraw, active, graft])
+TOOLKIT.update(inspect.unwrap(tool) for tool in (redraw, active, graft))
