@@ -70,9 +70,9 @@ def log_returns(prices: Any, strict: bool = False) -> Any:
     returns = _returns(_trading_days(table, notes), strict, notes)
     return returns.iloc[:, 0].rename(prices.name) if isinstance(prices, pd.Series) else returns
 
-# %% ../../nbs/problems/23_prices.ipynb #6ea469ce
+# %% ../../nbs/problems/23_prices.ipynb #78ba2425
 def _days(table: Any, dates: str | None, notes: list[str]) -> Any:
-    """The date of each row. Its column is taken out of the table."""
+    """The date of each row that is not a remark. Its column is taken out of the table."""
     for name in table.select_dtypes(exclude="number"):
         if looks_like_dates(table[name]) or re.fullmatch(_DATE_NAME, name):
             no_price = table.select_dtypes("number").isna().all(axis=1)
@@ -82,8 +82,7 @@ def _days(table: Any, dates: str | None, notes: list[str]) -> Any:
                     notes,
                     f"Skipped {counted(len(remarks), 'row')} with no date and no price: {listed(remarks)}.",
                 )
-                table.drop(remarks, inplace=True)
-            return as_dates(table.pop(name), dates)
+            return as_dates(table.pop(name).drop(remarks), dates)
     for name in table.select_dtypes("number"):
         if re.fullmatch(_DATE_NAME, name) or name in table.attrs["unnamed"]:
             days = table.pop(name)
@@ -120,7 +119,7 @@ def _price_columns(table: Any, wanted: Iterable[str], notes: list[str]) -> list[
 
 _VOLUME = r"(?i)volume|vol\.?"
 
-# %% ../../nbs/problems/23_prices.ipynb #743da26f
+# %% ../../nbs/problems/23_prices.ipynb #79c44e6c
 def read_returns(
     path: str | os.PathLike[str],
     columns: Iterable[str] | None = None,
@@ -139,5 +138,6 @@ def read_returns(
         wanted = {} if columns is None else chosen_columns(list(table), columns, ())
         own = {table.columns[c]: name for c, name in wanted.items()}
         days = _days(table, options.get("dates"), notes)
-        prices = _trading_days(table[_price_columns(table, own, notes)].set_axis(pd.Index(days)), notes)
+        prices = table.loc[days.index, _price_columns(table, own, notes)]
+        prices = _trading_days(prices.set_axis(pd.Index(days)), notes)
         return _returns(prices if columns is None else prices[list(own)].rename(columns=own), strict, notes)

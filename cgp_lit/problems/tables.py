@@ -101,7 +101,7 @@ class _Column:
             self.suffixes |= {tidy(cell)[-1] for cell in cells[np.isfinite(values)].tolist()} & set("%KMB")
         self.numbers.frombytes(values.tobytes())
 
-# %% ../../nbs/problems/22_tables.ipynb #e57291df
+# %% ../../nbs/problems/22_tables.ipynb #d7c828f4
 def _finished(column: _Column, rows: Any, decimal: str, keep_missing: bool) -> Any:
     """The column as an array of numbers, or a Series of text."""
     words = pd.concat(column.words) if column.words else pd.Series([], dtype=str)
@@ -118,17 +118,18 @@ def _finished(column: _Column, rows: Any, decimal: str, keep_missing: bool) -> A
     else:
         return values
     others = f" ({counted(count - 1, 'more cell')} like it)" * int(count > 1)
+    skip = "skip such rows with --skip-incomplete (in Python, missing='skip'), " * fault.endswith("missing")
     raise ValueError(
         f"Column {column.name!r}, row {row}: {fault}{others}. "
-        f"Correct the file, or leave an unneeded column out with {option('ignore')}."
+        f"Correct the file, {skip}or leave an unneeded column out with {option('ignore')}."
     )
 
-# %% ../../nbs/problems/22_tables.ipynb #17e9e588
+# %% ../../nbs/problems/22_tables.ipynb #6661a543
 def _blank(piece: Any) -> Any:
     """Which cells are empty?"""
     blank = piece.isna().to_numpy(copy=True)
     for c in piece.select_dtypes(exclude="number"):
-        blank[:, c] |= piece[c].isin(["", "\t", "\u00a0", "\x1a"])  # the last ends some old files
+        blank[:, c] |= piece[c].isin(["", "\t", "\u00a0", "\0", "\x1a"])  # the last two end some files
     return blank
 
 
@@ -157,7 +158,7 @@ def _data_rows(pieces: Iterable[Any], named_width: int, notes: list[str]) -> Ite
         last = last.iloc[:-1]
     yield last
 
-# %% ../../nbs/problems/22_tables.ipynb #e66511cb
+# %% ../../nbs/problems/22_tables.ipynb #2d81b5f9
 def _open_days(
     pieces: Iterable[Any], body: Sequence[Sequence[str]], width: int, notes: list[str]
 ) -> Iterator[Any]:
@@ -171,10 +172,7 @@ def _open_days(
         closed += rows.index.tolist() if is_dated else []
         yield piece.drop(rows.index) if is_dated and len(rows) else piece
     if closed:
-        note(
-            notes,
-            f"Skipped {counted(len(closed), 'closed day')}, with no value at all: rows {listed(closed)}.",
-        )
+        note(notes, f"Skipped {counted(len(closed), 'closed day')}, with no number, in row {listed(closed)}.")
 
 
 _MARKS = sorted({spelling for mark in MISSING for spelling in (mark, mark.upper(), mark.title(), "NaN")})
