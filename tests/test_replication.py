@@ -7,7 +7,7 @@ from cgp_lit.core.random import stream
 from cgp_lit.experiments.reports import page
 from cgp_lit.models.annealing import Board, around_hole, error_with
 from cgp_lit.models.evidence import long_only, walk
-from cgp_lit.models.rules import LONGEST, MAX, MEAN, MIN, move, program_of, rule_of, tokens_of
+from cgp_lit.models.rules import LONGEST, MAX, MEAN, MIN, buried, move, program_of, rule_of, tokens_of
 
 MARKET, LATER = cl.synthetic_market(), cl.synthetic_market(1000, seed=1)
 STOCKS = list(MARKET)
@@ -59,6 +59,19 @@ def test_a_planted_rule_comes_back_as_it_was_written(rule):
     assert str(cl.replicate_fund(MARKET, cl.fund_returns(MARKET, rule)).program) == rule
 
 
+@pytest.mark.parametrize(
+    ("rule", "count"),
+    [
+        (BLOCKS, 0),
+        ("mean(A1, mean(B1, min(C1, C2, C3)))", 3),
+        ("min(A1, max(A2, mean(B1, B2, min(C1, C2))))", 4),
+    ],
+)
+def test_buried_stocks_are_counted(rule, count):
+    tokens = tokens_of(cl.parse(rule), STOCKS)
+    assert buried(tokens, len(tokens), np.zeros((LONGEST, 2), int)) == count
+
+
 def test_blocks_survive_noise_and_a_fee():
     fund = cl.fund_returns(MARKET, BLOCKS) - 0.001 + np.random.default_rng(0).normal(0, 0.003, 100)
     found = cl.replicate_fund(MARKET, fund, rounds=4)
@@ -66,6 +79,12 @@ def test_blocks_survive_noise_and_a_fee():
     assert found.fee == pytest.approx(0.001, abs=0.001) and found.tracking_error == pytest.approx(
         0.003, rel=0.2
     )
+
+
+def test_a_long_history_gives_up_its_blocks_under_heavy_noise():
+    fund = cl.fund_returns(LATER, BLOCKS)
+    fund += np.random.default_rng(0).normal(0, 0.5 * fund.std(), len(fund))
+    assert str(cl.replicate_fund(LATER, fund, rounds=3).program) == BLOCKS
 
 
 def test_a_long_history_with_gaps_in_another_order():

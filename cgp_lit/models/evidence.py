@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['long_only', 'Stretch', 'walk', 'forward_verdict', 'fund_report']
 
-# %% ../../nbs/models/14_evidence.ipynb #14ae6bad
+# %% ../../nbs/models/14_evidence.ipynb #233a24e1
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -23,7 +23,8 @@ from ..core.progress import Progress
 from ..core.random import spawn
 from ..experiments.curves import Band
 from ..experiments.reports import Block, Report, chart, panel, table, text
-from .attempts import Found, improvements
+from .annealing import Found
+from .attempts import improvements
 from .replication import Replication
 from .rules import blocks_of, program_of, rule_of, stocks_in, tokens_of, written
 from ..problems.prices import day_name

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MIN', 'MAX', 'MEAN', 'POOL', 'OPERATORS', 'MOST_STOCKS', 'LONGEST', 'Group', 'grouped', 'stocks_in', 'rule_of',
-           'written', 'blocks_of', 'tokens_of', 'program_of', 'cut', 'graft', 'move']
+           'written', 'blocks_of', 'buried', 'tokens_of', 'program_of', 'cut', 'graft', 'move']
 
 # %% ../../nbs/models/10_rules.ipynb #577153eb
 from collections.abc import Iterator, Sequence
@@ -94,6 +94,23 @@ def blocks_of(rule: Any) -> Iterator[Group]:
         for member in rule.members:
             yield from blocks_of(member)
 
+# %% ../../nbs/models/10_rules.ipynb #ccbbd698
+@kernel
+def buried(tokens: Array, length: int, stack: Array) -> int:
+    """How many of a rule's stocks lie inside more than two groups."""
+    count, top = 0, 0
+    stack[0, 0] = stack[0, 1] = 0
+    for at in range(length - 1, -1, -1):
+        token, above, depth = tokens[at], stack[top, 0], stack[top, 1]
+        if token >= 0:
+            count, top = count + (depth > 2), top - 1
+        else:
+            kind = max(token, MEAN)
+            stack[top, 0] = stack[top + 1, 0] = kind
+            stack[top, 1] = stack[top + 1, 1] = depth + (kind != above or token == MEAN)
+            top += 1
+    return count
+
 # %% ../../nbs/models/10_rules.ipynb #5c84e5a5
 def tokens_of(program: Program, stocks: Sequence[str]) -> Array:
     """The tokens of a program over the names `stocks`."""
@@ -166,9 +183,9 @@ def graft(tokens: Array, length: int, site: int, part: Array, size: int, operato
     tokens[site + size + 1] = operator
     return length + size + 1
 
-# %% ../../nbs/models/10_rules.ipynb #44c770dd
+# %% ../../nbs/models/10_rules.ipynb #5349bf6b
 @kernel
-def _any(tokens: Array, length: int, is_stock: bool, rng: Array) -> int:
+def _any(tokens: Array, length: int, is_stock: bool, rng: Array) -> Any:
     at = below(rng, length)
     while (tokens[at] >= 0) != is_stock:
         at = below(rng, length)
