@@ -35,7 +35,7 @@ def _ranges(
     )
     return read_only(ranges[0]), read_only(ranges[1])
 
-# %% ../../nbs/cgp/01_genomes.ipynb #25332f95
+# %% ../../nbs/cgp/01_genomes.ipynb #c3227a8c
 class Layout(NamedTuple):
     """A grid, as kernels read it. Node n has the address `inputs + n`, and its genes start at `n * width`."""
 
@@ -49,10 +49,12 @@ class Layout(NamedTuple):
     choices: Array  # for each gene, the number of its legal values
     skipped: Array
     arities: Array  # of each primitive
-    live: Array  # the rest is working memory: a flag and a slot for each address, ...
+    live: Array  # the rest is working memory: a bit and a slot for each address, ...
     slots: Array
-    found: Array  # ... two lists of nodes, a mark for each gene, ...
+    found: Array  # ... two lists of nodes, a mark and a draw for each gene, ...
     marks: Array
+    drawn: Array
+    fractions: Array
     followed: Array  # ... and what `follow` remembers
     route: Array
     stamps: Array
@@ -118,7 +120,7 @@ def is_legal(genome: Array, layout: Layout) -> bool:
         legal &= is_legal_gene(genome, gene, layout)
     return legal
 
-# %% ../../nbs/cgp/01_genomes.ipynb #f22354ba
+# %% ../../nbs/cgp/01_genomes.ipynb #7d270fb4
 def _checked(grid: "Grid", genome: Any) -> Array:
     given, layout = np.asarray(genome), grid.layout()
     if given.shape != (grid.genes,) or given.dtype.kind not in "iuf":
@@ -146,8 +148,9 @@ def _layout(grid: "Grid") -> Layout:
     )
     ranges = _ranges(inputs, len(arities), grid.arity, nodes, grid.rows, grid.levels_back, grid.outputs)
     mutable, connections = grid.genes - grid.outputs * grid.hold_outputs, tuple(range(1, grid.arity + 1))
-    live, slots = np.zeros(inputs + nodes, np.bool_), np.arange(inputs + nodes)
+    live, slots = np.zeros(-(-(inputs + nodes) // 64), np.int64), np.arange(inputs + nodes)
     memory = live, slots, np.zeros((2, nodes), np.uint32), np.zeros(grid.genes, np.int64)
+    draws = np.zeros(grid.genes + 3, np.uint32), np.zeros(grid.genes + 3)
     remembered = (
         np.full(grid.genes, -1, np.int32),
         np.zeros(nodes, np.uint32),
@@ -155,7 +158,7 @@ def _layout(grid: "Grid") -> Layout:
         np.zeros(2, np.int64),
     )
     facts = inputs, nodes, grid.outputs, grid.arity + 1, connections, mutable, grid.levels_back < grid.columns
-    return Layout(*facts, *ranges, read_only(np.array(arities)), *memory, *remembered)
+    return Layout(*facts, *ranges, read_only(np.array(arities)), *memory, *draws, *remembered)
 
 # %% ../../nbs/cgp/01_genomes.ipynb #d9692b39
 MOST_GENES = 10**8

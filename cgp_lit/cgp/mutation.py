@@ -24,18 +24,20 @@ def redraw(genome: Array, gene: Any, layout: Layout, real: float) -> None:
     """Set a gene from a uniform number `real`."""
     genome[gene] = real if isinstance(genome[gene], float) else decode(layout, gene, real)
 
-# %% ../../nbs/cgp/04_mutation.ipynb #b7a1a525
+# %% ../../nbs/cgp/04_mutation.ipynb #7cc207ad
 @mutation(encodings=ON_GRIDS)
 def point(child: Array, layout: Layout, rate: float, rng: Array) -> None:
     """Redraw a fixed share of the genes."""
     count, key = max(int(rate * layout.mutable + 0.5), int(rate > 0)), bits(rng)
-    marks, stamp = layout.marks, new_stamp(layout)
-    for top in range(np.uint64(layout.mutable - count), np.uint64(layout.mutable)):
-        drawn, fraction = nth(key, top, top + np.uint64(1))
+    marks, stamp, first = layout.marks, new_stamp(layout), layout.mutable - count
+    for i in range((count + 3) & ~3):  # whole vectors
+        layout.drawn[i], layout.fractions[i] = nth(key, first + i, first + i + 1)
+    for i in range(count):
+        top, drawn = np.uint32(first + i), layout.drawn[i]
         taken = marks[drawn] == stamp
         marks[top] = stamp * taken  # both places are written, so that the next draw need not wait for `taken`
         marks[drawn] = stamp
-        redraw(child, top if taken else drawn, layout, fraction)
+        redraw(child, top if taken else drawn, layout, layout.fractions[i])
 
 # %% ../../nbs/cgp/04_mutation.ipynb #ae267b8f
 @mutation(encodings=ON_GRIDS)

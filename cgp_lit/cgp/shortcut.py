@@ -62,18 +62,23 @@ def _runners(arity: int, words: int) -> tuple[Any, Any]:
 
     return run, kernel(wake, inline=True)
 
-# %% ../../nbs/cgp/09_shortcut.ipynb #a04847e4
+# %% ../../nbs/cgp/09_shortcut.ipynb #ba169dac
 @cache
 def _counter(arity: int, words: int) -> Any:
     run, wake = _runners(arity, words)
 
     def count_wrong(genome: Array, layout: Layout, route: Array, target: Bits, values: Any) -> int:
-        now, wrong = new_stamp(layout), 0
-        for step in range(len(route)):
-            node = route[np.uint64(len(route) - 1 - step)]
-            while _missing(genome, node, layout, now):
-                wake(genome, _missing(genome, node, layout, now), layout, target, values, now)
-            run(genome, node, layout, target, values)
+        now, wrong, step = new_stamp(layout), 0, len(route) - 1
+        while step >= 0:
+            source = np.uint32(0)
+            while step >= 0:  # the usual case has a loop of its own, so that it gets the registers
+                node = route[np.uint64(step)]
+                source = _missing(genome, node, layout, now)
+                if source:
+                    break
+                run(genome, node, layout, target, values)
+                step -= 1
+            wake(genome, source, layout, target, values, now)
         for output in range(layout.outputs):
             source = read(genome, layout.nodes * layout.width + output, layout)
             wake(genome, source, layout, target, values, now)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Representation', 'Breeding', 'choose_parents', 'creating', 'Plan', 'plan_for', 'breed']
 
-# %% ../../nbs/evolution/05_breeding.ipynb #a8bcd576
+# %% ../../nbs/evolution/05_breeding.ipynb #51ac3e63
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.kernels import Array, kernel
-from ..core.pointers import address_of, at, call
+from ..core.pointers import address_of, at, call, move
 from ..core.program import Program
 from ..core.random import uniform
 from .operators import Operator, read_only
@@ -54,7 +54,7 @@ class Breeding:
     random_mate: bool = False  # the father is a fresh random genome
     preludes: tuple[Any, ...] = ()  # kernels of (population, rules, plan, layout, bench), run before breeding
 
-# %% ../../nbs/evolution/05_breeding.ipynb #38556ded
+# %% ../../nbs/evolution/05_breeding.ipynb #9b43a15f
 @kernel(inline=True)
 def _parent(written: Array, child: int, fitness: Array, members: Array, size: int, rng: Array) -> Any:
     return np.int64(tournament(fitness, members, size, rng)) if size else written[child]
@@ -80,7 +80,7 @@ def choose_parents(population: Population, rules: Rules, rate: float, twins: boo
             mother = _parent(population.mothers, child, fitness, members, rules.mutant_tournament, rng)
             father = NO_FATHER
         population.mothers[child], population.fathers[child] = mother, father
-        copy(
+        move(
             population.genomes[np.uint64(mother)], population.genomes[population.order[rules.members + child]]
         )
 
