@@ -65,7 +65,7 @@ SCENARIOS = {
     2: Scenario(500, 100, 8, 400, (0.18, 0.10, 0.30, 0.38, 0.04), (10.2, 8.9, 1.9, 1.4, 0.1)),
 }
 
-# %% ../../nbs/experiments/13_sasc_protocol.ipynb #c7bc6059
+# %% ../../nbs/experiments/13_sasc_protocol.ipynb #95178bc5
 @dataclass(frozen=True)
 class Reading:
     """The unstated settings. The defaults are our choice."""
@@ -74,21 +74,31 @@ class Reading:
     drift: float = 0.1
     leaf_noise: float = 0.0
     tolerance: float = 1e-9
-    elites: int = 1
+    elites: int = 0
     twins: bool = True
     mutation: str = "subtree"
     inner: float = 0.0
     adapt_in_warm_up: bool = False
-    initial_heights: tuple[int, int] = (2, 6)
     merged_size: int | None = None
 
 
 CHOSEN = Reading()
 CHANGES: dict[str, dict[str, Any]] = {
     "as chosen": {},
+    "one elite": {"elites": 1},
+    "one child of a pair": {"twins": False},
+    "point mutation": {"mutation": "point"},
+    "height from 0 (half the penalty)": {"penalty": UNIT / 2},
+    "a tenth of the penalty": {"penalty": UNIT / 10},
+    "drift μ = 1": {"drift": 1.0},
+    "noise at the leaves too": {"leaf_noise": 0.8},
+    "ρ adapts in the warm-up": {"adapt_in_warm_up": True},
+    "similar within 5%": {"tolerance": 0.05},
+    "standard crossover picks 90% inner nodes": {"inner": 0.9},
+    "merged population of 300": {"merged_size": 300},
 }
 
-# %% ../../nbs/experiments/13_sasc_protocol.ipynb #1a0d0fb4
+# %% ../../nbs/experiments/13_sasc_protocol.ipynb #934fdcaf
 ABLATIONS = {
     "innovation_only": "compatibility",
     "compatibility_only": "innovation",
@@ -113,7 +123,6 @@ def trees(arm: str, reading: Reading = CHOSEN) -> Trees:
         mutation=reading.mutation,
         max_size=128,
         height_penalty=reading.penalty,
-        initial_heights=reading.initial_heights,
         twins=reading.twins,
     )
 

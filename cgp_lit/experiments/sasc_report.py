@@ -36,7 +36,7 @@ from .studies import Study, finished
 from .verdicts import verdict_table
 from ..trees.blocks import CATEGORIES, THRESHOLD, Tree, category, innermost, sectors_held
 
-# %% ../../nbs/experiments/15_sasc_report.ipynb #74532249
+# %% ../../nbs/experiments/15_sasc_report.ipynb #4ec08f51
 def _settings() -> list[Block]:
     rows = [
         ("Scenarios", "300 trees for 700 generations; 8 islands for 400, then merged for 100", "stated"),
@@ -57,7 +57,11 @@ def _settings() -> list[Block]:
         ("ρ in the warm-up", "adapts" if CHOSEN.adapt_in_warm_up else "stays at its minimum", "chosen"),
         ("Similar subtrees", "agree on every day, up to rounding", "chosen"),
         ("Mutation", f"{CHOSEN.mutation} mutation", "chosen"),
-        ("Trees", "ramped heights 2 to 6 at first; at most 128 nodes; one elite", "chosen"),
+        (
+            "Trees",
+            "ramped heights 2 to 6 at first; at most 128 nodes; no elite, but the best tree is remembered",
+            "chosen",
+        ),
         ("Merged population", "all 2,400", "chosen"),
         ("Threshold for a block", f"ρ above {THRESHOLD}", "chosen"),
     ]
