@@ -888,6 +888,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                          'cgp_lit/experiments/reports.py'),
                                              'cgp_lit.experiments.reports.drawing': ( 'experiments/reports.html#drawing',
                                                                                       'cgp_lit/experiments/reports.py'),
+                                             'cgp_lit.experiments.reports.machine': ( 'experiments/reports.html#machine',
+                                                                                      'cgp_lit/experiments/reports.py'),
                                              'cgp_lit.experiments.reports.page': ( 'experiments/reports.html#page',
                                                                                    'cgp_lit/experiments/reports.py'),
                                              'cgp_lit.experiments.reports.panel': ( 'experiments/reports.html#panel',

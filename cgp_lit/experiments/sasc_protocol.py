@@ -65,7 +65,7 @@ SCENARIOS = {
     2: Scenario(500, 100, 8, 400, (0.18, 0.10, 0.30, 0.38, 0.04), (10.2, 8.9, 1.9, 1.4, 0.1)),
 }
 
-# %% ../../nbs/experiments/13_sasc_protocol.ipynb #95178bc5
+# %% ../../nbs/experiments/13_sasc_protocol.ipynb #0a201976
 @dataclass(frozen=True)
 class Reading:
     """The unstated settings. The defaults are our choice."""
@@ -94,7 +94,7 @@ CHANGES: dict[str, dict[str, Any]] = {
     "noise at the leaves too": {"leaf_noise": 0.8},
     "ρ adapts in the warm-up": {"adapt_in_warm_up": True},
     "similar within 5%": {"tolerance": 0.05},
-    "standard crossover picks 90% inner nodes": {"inner": 0.9},
+    "standard crossover picks 90% inner nodes": {"inner": 0.8},
     "merged population of 300": {"merged_size": 300},
 }
 
