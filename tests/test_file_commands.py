@@ -66,7 +66,7 @@ def test_predict_skips_closed_days_and_handles_a_constant(run, caplog):
     assert "1 closed day" in caplog.text
 
 
-def test_replicate_reads_prices_as_saved(run):
+def test_replicate_reads_prices_as_saved(run, caplog):
     market = cl.synthetic_market(60).iloc[:, :8]
     prices = 50 * np.exp(market.assign(Fund=cl.fund_returns(market, "min(A1, A2, B1)")).cumsum())
     prices.index = pd.bdate_range("2020-01-01", periods=60)
@@ -74,4 +74,12 @@ def test_replicate_reads_prices_as_saved(run):
     assert run("replicate prices.csv --fund fund --out found").startswith("min(A1, A2, B1)\n")
     assert str(cl.load("found/rule.json")) == "min(A1, A2, B1)"
     assert "Walking forward" in Path("found/report.html").read_text()
+    run("predict found/rule.json prices.csv")
+    assert "In 60 rows, 'A1' is outside the fitted range" in caplog.text
     assert "already holds" in run("replicate prices.csv --fund fund --out found", 1)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_remark_below_prices_is_skipped(run):
+    Path("prices.csv").write_text("Date,A\n2020-01-02,1\n2020-01-03,2\nSource: made up,\n")
+    assert cl.read_returns("prices.csv")["A"].tolist() == [np.log(2)]

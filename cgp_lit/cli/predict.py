@@ -63,7 +63,7 @@ def _as_csv(options: argparse.Namespace) -> str:
         return str(result.to_csv(index=options.skip_incomplete, lineterminator="\n", na_rep="nan"))
     return "\n".join(["prediction", *map(repr, result["prediction"].tolist()), ""])  # twice as fast
 
-# %% ../../nbs/cli/05_predict.ipynb #f4c81967
+# %% ../../nbs/cli/05_predict.ipynb #14fb6a77
 def _run(options: argparse.Namespace) -> int:
     from cgp_lit.core.saving import write_atomically
 
@@ -80,7 +80,7 @@ def add_to(commands: Any) -> None:
     about = "apply a saved formula to a table, and print CSV"
     command = commands.add_parser("predict", help=about, description=about)
     add = command.add_argument
-    add("model", type=Path, metavar="MODEL", help="a formula saved by fit or replicate")
+    add("model", type=Path, metavar="MODEL", help="a formula from fit; a fund's rule needs log-returns")
     add("table", type=Path, metavar="TABLE", help="a CSV, TSV or Excel file")
     add("--out", type=Path, metavar="FILE", help="write the CSV here instead")
     add("--force", action="store_true", help="replace FILE if it exists")

@@ -129,7 +129,7 @@ def _search(
     assert best is not None
     return rule_of(best.tokens), done, False
 
-# %% ../../nbs/models/13_replication.ipynb #2dca10c7
+# %% ../../nbs/models/13_replication.ipynb #38ea8b6d
 def replicate_fund(
     returns: Any,
     fund: Any,
@@ -148,17 +148,16 @@ def replicate_fund(
     """
     seconds = math.inf if max_time is None else between("max_time", max_time, 0.001)
     most = whole("rounds", rounds, 1) if rounds is not None else 30 if max_time is None else math.inf
-    seed, jobs, notes = (
-        whole("seed", seed),
-        threads(jobs),
-        list(getattr(returns, "attrs", {}).get("notes", [])),
-    )
+    seed, jobs = whole("seed", seed), threads(jobs)
+    notes = list(getattr(returns, "attrs", {}).get("notes", []))
     returns, fund = _complete(*_matched(returns, fund, notes), notes)
     _checked(returns, fund)
     stocks, data = list(returns.columns), (returns.to_numpy(float), fund.to_numpy(float))
     tokens = None if start is None else tokens_of(as_rule(start), stocks)
     rule, done, interrupted = _search(data, most, seconds, progress, seed=seed, jobs=jobs, start=tokens)
     program, blocks = program_of(rule, stocks), [program_of(block, stocks) for block in blocks_of(rule)]
+    ranges = {name: (returns[name].min(), returns[name].max()) for name in program.used_inputs}
+    program = Program(program.inputs, program.nodes, program.outputs, ranges)
     misses, settings = program.predict(data[0]) - data[1], {"seed": seed, "rounds": done, "jobs": jobs}
     fit = float(misses.std()), float(misses.mean())
     return Replication(program, blocks, *fit, returns, fund, settings, notes, interrupted)
