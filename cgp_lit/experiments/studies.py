@@ -159,7 +159,7 @@ def _children(study: "Study", as_text: bool) -> Any:
         rows[key] = {"children": f"{total:,}" if as_text else total} | shares
     return _frame(rows, ["arm", "operator"])
 
-# %% ../../nbs/experiments/01_studies.ipynb #c22cb711
+# %% ../../nbs/experiments/01_studies.ipynb #adae6f1f
 def _plot(
     study: "Study", kind: str, against: str | None, arms: list[str] | None, options: dict[str, Any]
 ) -> "Picture":
@@ -175,7 +175,10 @@ def _plot(
         return curves.plot_success(
             {a: (study.column(a, against), study.column(a, "solved")) for a in arms}, **options
         )
-    return curves.plot_convergence({arm: study.steps(arm, against) for arm in arms}, **options)
+    steps = {arm: study.steps(arm, against) for arm in arms}
+    begun = max((when[0] for runs in steps.values() for when, _ in runs), default=0)
+    start = begun if begun < (options.get("until") or np.inf) else 0
+    return curves.plot_convergence(steps, **{"start": start} | options)
 
 # %% ../../nbs/experiments/01_studies.ipynb #0f275351
 def _program(outcome: Outcome, experiment: Experiment) -> Program:
