@@ -62,7 +62,7 @@ def _agree(ours: Any, theirs: Any, rows: int, tolerance: float) -> bool:
         agree &= (abs(ours[row] - theirs[row]) <= tolerance) | (ours[row] == theirs[row])
     return agree
 
-# %% ../../nbs/trees/06_semantics.ipynb #57343378
+# %% ../../nbs/trees/06_semantics.ipynb #968feeba
 GLANCE = 4  # the data is padded, so there are always this many rows
 
 
@@ -71,7 +71,8 @@ def holds(tree: Array, graft: Array, layout: Layout, tolerance: float) -> bool:
     """Has `tree` a subtree that is no larger than `graft`, and within `tolerance` of it on every row?"""
     if _spelled_in(tree, graft):
         return True
-    wanted = outputs_of(graft, layout, 0)
+    wanted = layout.outputs[0]
+    _run(graft, layout, wanted[:GLANCE])
     run_block(layout.code, lower_up_to(tree, layout, layout.code, len(graft)), layout.machine, 0, GLANCE)
     suspects, count = layout.suspects, np.uint64(0)
     for at in range(len(tree)):
@@ -79,6 +80,8 @@ def holds(tree: Array, graft: Array, layout: Layout, tolerance: float) -> bool:
         values = values_in(layout.machine, layout.slots[at] * is_small)
         suspects[count] = at
         count += np.uint64(is_small & _agree(values, wanted, GLANCE, tolerance))
+    if count:
+        _run(graft, layout, wanted)
     for at in suspects[:count]:  # noqa: SIM110 (kernels have no generators)
         if _agree(outputs_of(subtree_at(tree, at), layout, 1), wanted, layout.rows, tolerance):
             return True
