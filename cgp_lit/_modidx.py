@@ -896,6 +896,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'cgp_lit/experiments/reports.py'),
                                              'cgp_lit.experiments.reports.picture_of': ( 'experiments/reports.html#picture_of',
                                                                                          'cgp_lit/experiments/reports.py'),
+                                             'cgp_lit.experiments.reports.spread': ( 'experiments/reports.html#spread',
+                                                                                     'cgp_lit/experiments/reports.py'),
                                              'cgp_lit.experiments.reports.table': ( 'experiments/reports.html#table',
                                                                                     'cgp_lit/experiments/reports.py'),
                                              'cgp_lit.experiments.reports.text': ( 'experiments/reports.html#text',

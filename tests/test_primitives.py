@@ -1,4 +1,5 @@
 import copy
+import os
 import pickle
 from itertools import product
 
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 from formulas import EXTREMES, VALUES, random_program, random_rows
 
+from cgp_lit.core.kernels import kernel
 from cgp_lit.core.primitives import PRIMITIVES
 from cgp_lit.core.program import Node, Program
 
@@ -58,3 +60,10 @@ def test_a_program_survives_pickle_and_deepcopy():
 def test_inputs_must_be_distinct_names(inputs):
     with pytest.raises(ValueError, match="input"):
         Program(inputs, [Node(1.0)], [0])
+
+
+@pytest.mark.skipif(not os.environ.get("NUMBA_BOUNDSCHECK"), reason="only where numba's bounds checks are on")
+def test_the_bounds_checks_reach_inner_kernels():
+    last = kernel(lambda values: values[3], inline=True)
+    with pytest.raises(IndexError):
+        kernel(lambda values: last(values) + 1)(np.zeros(4)[:3])

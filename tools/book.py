@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -64,7 +65,11 @@ def export() -> None:
     for module in PACKAGE.rglob("*.py"):
         module.unlink()
     sh("nbdev-export")
+    shutil.rmtree(ROOT / "index_files", ignore_errors=True)
     sh("nbdev-readme")
+    # The notebook's links start from nbs/, and the README lies above it.
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    (ROOT / "README.md").write_text(re.sub(r"\]\((?!http|#|index_files)", "](nbs/", readme), encoding="utf-8")
 
 
 def lint() -> None:

@@ -15,7 +15,7 @@ from typing import NamedTuple, NoReturn
 from .primitives import BUILT_IN, POWER, PRIMITIVES, PRODUCT, SIGN, SUM, Primitive, primitive_set
 from .program import Node, Program, input_names
 
-# %% ../../nbs/core/06_parse.ipynb #6ff48c13
+# %% ../../nbs/core/06_parse.ipynb #31680487
 LONGEST, DEEPEST = 2_000_000, 150
 
 
@@ -24,6 +24,7 @@ def _refuse(text: str, position: int, problem: str) -> NoReturn:
     line, column = text.count("\n", 0, position) + 1, position - start + 1
     before, after = text[max(start, position - 40) : position], text[position : position + 30].split("\n")[0]
     place = f"line {line}, " * ("\n" in text) + f"column {column}"
+    problem = re.sub(r"(\S{60})\S+", r"\1…", problem[:2000])  # a name may be of any length
     raise ValueError(
         f"Cannot read the formula at {place}: {problem}.\n  {before}{after}\n  {' ' * len(before)}^"
     )
