@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from itertools import product
 
 import numpy as np
@@ -114,3 +116,57 @@ def test_a_damaged_file_gives_a_table_or_a_clear_error(read, text, ending):
             assert len(str(error)) < 6000
             outcomes.add(ValueError)
     assert outcomes == {cl.Circuit, ValueError}
+
+
+CAPPED = """
+import resource, sys, time
+import cgp_lit as cl
+cl.read_circuit(sys.argv[1])  # loads the libraries, so that the caps are on reading alone
+held = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (held + 10**9,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + 120,) * 2)
+for path in sys.argv[2:]:
+    start = time.process_time()
+    try:
+        outcome = type(cl.read_circuit(path)).__name__
+    except ValueError as error:
+        outcome = "refused" if str(error).startswith("Cannot read") and len(str(error)) < 6000 else "unclear"
+    print(outcome, time.process_time() - start, path)
+"""
+
+
+def awkward_files():
+    """Small or repetitive files that ask for much, then random sizes, then random bytes."""
+    rng, sizes = np.random.default_rng(1), [0, 1, 2, 3, 12, 21, 64, 10**4, 10**7, 2**31, 2**63, 10**14]
+    yield "pla", ".i 20\n.o 1\n" + "-" * 20 + " 1\n"
+    yield "pla", ".i 1\n.o 16000000\n.p 0"
+    yield "pla", ".i 1\n.o 60000\n.p 0"
+    yield "pla", ".i 1\n.o 1\n" + "1 1\n" * 10**5
+    yield "pla", ".i 1\n.o 1\n" + "1 1\n" * 10**7
+    yield "pla", ".i 1\n.o 1\n" + "1" * 10**6
+    yield "pla", ".i 1\n.o 1\n.ilb " + "a" * 10**6 + "\n1 1"
+    yield "pla", ".i 2\n.o 1\n.ilb " + ("a" * 10**5 + " ") * 2 + "\n11 1"
+    yield "plu", ".i 1\n.o 1\n" + f"{2**63} 1\n" * 10**5
+    yield "plu", ".i 100000\n.o 1\n" + "1 " * 100_001
+    for _ in range(150):
+        inputs, outputs, lines = (sizes[k] for k in rng.integers(len(sizes), size=3))
+        for ending, line in [("pla", "-" * min(inputs, 70) + " " + "1" * min(outputs, 70)), ("plu", "1 0 1")]:
+            count = min(lines, 3)
+            yield (
+                ending,
+                f".i {inputs}\n.o {outputs}\n.p {[count, lines][rng.integers(2)]}\n" + f"{line}\n" * count,
+            )
+    for ending, text in [("pla", PLA), ("plu", PLU)] * 20:
+        yield ending, text[: rng.integers(len(text))] + rng.bytes(rng.integers(200)).decode("latin-1")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+def test_any_file_is_read_or_refused_within_a_gigabyte_and_five_seconds(tmp_path):
+    paths = []
+    for number, (ending, text) in enumerate([("pla", PLA), *awkward_files()]):
+        paths.append(tmp_path / f"{number}.{ending}")
+        paths[-1].write_bytes(text.encode("latin-1"))
+    lines = subprocess.check_output([sys.executable, "-c", CAPPED, *paths], text=True).splitlines()
+    assert len(lines) == len(paths) - 1
+    assert not [line for line in lines if line.startswith("unclear") or float(line.split()[1]) > 5]
+    assert {line.split()[0] for line in lines} == {"Circuit", "refused"}

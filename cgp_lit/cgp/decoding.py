@@ -70,7 +70,14 @@ def write(genome: Array, gene: Any, value: Any, layout: Layout, fraction: float)
     else:
         genome[gene] = value
 
-# %% ../../nbs/cgp/02_decoding.ipynb #4806f4af
+# %% ../../nbs/cgp/02_decoding.ipynb #ee33b20f
+@kernel(inline=True)
+def _clear(live: Array) -> None:
+    live[0] = 0  # the loop becomes a library call, which small genomes are spared
+    for word in range(1, len(live)):
+        live[word] = 0
+
+
 @kernel(inline=True)
 def _flag(layout: Layout, address: Any) -> None:
     layout.live[np.uint64(address >> 6)] |= 1 << (np.int64(address) & 63)
@@ -81,13 +88,12 @@ def is_live(layout: Layout, address: Any) -> bool:
     """Was this address in use in the genome that `find_active` saw last?"""
     return bool(layout.live[np.uint64(address >> 6)] >> (np.int64(address) & 63) & 1)
 
-# %% ../../nbs/cgp/02_decoding.ipynb #943d8c52
+# %% ../../nbs/cgp/02_decoding.ipynb #fbfa2cd9
 @kernel(inline=True)
 def find_active(genome: Array, layout: Layout, found: Array) -> int:
     """List the active nodes in `found`, last first, and count them. Flags what is in use in `layout.live`."""
     live, width, count = layout.live, len(layout.connections) + 1, 0
-    for word in range(len(live)):
-        live[word] = 0
+    _clear(live)
     for output in range(layout.outputs):
         _flag(layout, read(genome, layout.nodes * width + output, layout))
     for word in range(len(live) - 1, -1, -1):
@@ -110,7 +116,7 @@ def find_active(genome: Array, layout: Layout, found: Array) -> int:
         live[np.uint64(word)] = done | pending
     return count
 
-# %% ../../nbs/cgp/02_decoding.ipynb #b49eff74
+# %% ../../nbs/cgp/02_decoding.ipynb #ca1762b6
 @kernel(inline=True)
 def live_inputs(layout: Layout) -> int:
     """How many inputs were in use there. With the active nodes, they make up a program's size."""
@@ -123,8 +129,7 @@ def live_inputs(layout: Layout) -> int:
 @kernel(inline=True)
 def mark_live(layout: Layout, nodes: Array) -> None:
     """Make `is_live` true of these nodes only."""
-    for word in range(len(layout.live)):
-        layout.live[word] = 0
+    _clear(layout.live)
     for node in nodes:
         _flag(layout, layout.inputs + node)
 

@@ -20,7 +20,7 @@ from .kernels import Array
 
 T = TypeVar("T")
 
-# %% ../../nbs/core/23_checks.ipynb #a6a76eda
+# %% ../../nbs/core/23_checks.ipynb #162fef38
 def whole(name: str, value: Any, low: int = 0, high: float = math.inf) -> int:
     """`value` as an int, if it is a whole number from `low` to `high`."""
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
@@ -55,7 +55,7 @@ def distinct(kind: str, names: Iterable[str]) -> None:
     """Refuse a name that occurs twice."""
     for name, count in Counter(names).items():
         if count > 1:
-            raise ValueError(f"The {kind} {name!r} occurs {count} times; each must be distinct.")
+            raise ValueError(f"The {kind} {str(name)[:100]!r} occurs {count} times; each must be distinct.")
 
 # %% ../../nbs/core/23_checks.ipynb #893c7cff
 def fits_in_memory(what: str, size: float) -> None:
