@@ -210,3 +210,19 @@ def test_an_operator_that_does_not_suit_is_refused_by_name():
         cl.CGP(crossover=single)
     with pytest.raises(ValueError, match="size of a block"):
         block(size=0).cross(GRIDS[2].random(), GRIDS[2].random(), GRIDS[2])
+
+
+@pytest.mark.parametrize("inputs", [1, 63, 64, 65, 130])
+@pytest.mark.parametrize("nodes", [1, 62, 63, 64, 300])
+def test_the_sweep_finds_the_active_nodes_across_words(inputs, nodes):
+    grid = cl.Grid([f"x{k}" for k in range(inputs)], ["add", "neg"], nodes, outputs=3, levels_back=70)
+    for seed in range(5):
+        genome = grid.random(seed=seed)
+        used, waiting = set(), genome[-3:].tolist()
+        while waiting:
+            if (address := waiting.pop()) >= inputs and address not in used:
+                function, *sources = genome[3 * (address - inputs) :][:3].tolist()
+                waiting += sources[: 2 - function]
+            used.add(address)
+        assert cl.active_nodes(genome, grid) == sorted(address for address in used if address >= inputs)
+        assert cl.to_program(genome, grid).size == len(used)
