@@ -1,6 +1,7 @@
 # `python tools/book.py docs` builds the site. It fills each section of the sidebar from its patterns.
 project:
   type: website
+  output-dir: _docs
 
 format:
   html:
