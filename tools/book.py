@@ -68,7 +68,7 @@ def export() -> None:
     shutil.rmtree(ROOT / "index_files", ignore_errors=True)
     sh("nbdev-readme")
     # The notebook's links start from nbs/, and the README lies above it.
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8").replace("data-fig-alt=", "alt=")
     (ROOT / "README.md").write_text(re.sub(r"\]\((?!http|#|index_files)", "](nbs/", readme), encoding="utf-8")
 
 
