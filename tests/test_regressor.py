@@ -1,4 +1,5 @@
 import pickle
+import time
 import tracemalloc
 
 import numpy as np
@@ -194,7 +195,7 @@ def test_a_primitive_of_ones_own_is_fitted_through():
     X, arctan = table(), Primitive("arctan", 1, kernel(lambda a: np.arctan(a)))
     y = 3 * np.arctan(0.7 * X[:, 0] / X[:, 1])
     fitted = model(2000, primitives=["add", "mul", "div", arctan]).fit(X, y)
-    assert str(fitted.program_) == "3 * arctan(0.7 * x0 / x1)"
+    assert str(fitted.program_) in ("3 * arctan(0.7 * x0 / x1)", "-3 * arctan(-0.7 * x0 / x1)")
 
 
 def test_the_search_may_be_any():
@@ -206,7 +207,20 @@ def test_a_start_gets_its_constants_fitted():
     X = pd.DataFrame(table(), columns=["a", "b", "c"])
     y = 2.5 * np.exp(-X.a / 4) * np.cos(3 * X.b + X.c)
     fitted = model(0, start="exp(-0.1 * a) * cos(2.9 * b + c)").fit(X, y)
-    assert str(fitted.program_) == "2.5 * exp(-0.25 * a) * cos(3 * b + c)"
+    assert str(fitted.program_) == "2.5 * cos(3 * b + c) * exp(-0.25 * a)"
+
+
+def test_a_start_with_a_pole_is_left_out_with_a_warning():
+    x = table(40, 1)
+    with pytest.warns(UserWarning, match="pole"):
+        fitted = model(0, start="1 / (x0 - 2.5)").fit(x, 1 / (x[:, 0] - 2.5))
+    assert "/" not in str(fitted.program_)
+
+
+def test_a_noisy_law_may_have_its_pole_just_outside_the_data():
+    x = table(200, 1, 0, 0.9)
+    fitted = model().fit(x, 1 / (1 - x[:, 0]) + noise(deviation=0.02))
+    assert fitted.program_.size <= 7 and fitted.predict([[0.95]]) == pytest.approx(20, rel=0.02)
 
 
 def test_a_warm_start_rescores_on_new_data():
@@ -264,7 +278,6 @@ def test_nothing_to_learn(X, y, expected):
         ({"search": "cgp"}, {}, "search must be"),
         ({"start": "a * z"}, {}, "z"),
         ({"start": "log(-a)"}, {}, "start is undefined"),
-        ({"start": "1 / (a - 2.5)"}, {}, "pole"),
         ({"start": "a * b + a", "max_size": 3}, {}, "max_size"),
         ({"start": "max(a, b)"}, {}, "start uses"),
         ({}, {"b": [1, np.nan, 3, 4]}, "column 'b', row 1"),
@@ -276,3 +289,27 @@ def test_bad_input_names_its_cause(settings, change, message):
     X = pd.DataFrame({"a": [1, 2, 3, 4], "b": [2, 1, 4, 3]} | change)
     with pytest.raises(ValueError, match=message):
         model(**settings).fit(X, [1, 2, 3, 5])
+
+
+@pytest.mark.parametrize("labels", [[3, 1], ["a", 1]])
+def test_columns_are_matched_by_labels_that_are_not_text(labels):
+    X = pd.DataFrame(table(columns=2), columns=labels)
+    y = X[labels[0]] / X[labels[1]]
+    np.testing.assert_allclose(model().fit(X, y).predict(X[labels[::-1]]), y)
+
+
+def test_more_columns_than_rows_are_not_fitted_by_luck():
+    X = table(1100, 400)
+    y = X[:, 3] - X[:, 7] + noise(1100, 0.5)
+    assert model(0).fit(X[:100], y[:100]).score(X[100:], y[100:]) > 0.8  # the truth scores 0.86
+
+
+@pytest.mark.parametrize("rows", [200, 300_000])
+def test_max_time_holds(rows, monkeypatch):
+    X = table(rows, 10)
+    y = np.sin(X[:, :4].prod(axis=1)) + noise(rows)
+    model(10).fit(X[:50], y[:50])
+    monkeypatch.setattr(time, "monotonic", time.thread_time)  # or a busy machine would fail this
+    began = time.thread_time()
+    fitted = model(None, max_time=1).fit(X, y)
+    assert 0.5 < time.thread_time() - began < 1.5 and fitted.evaluations_ > 0

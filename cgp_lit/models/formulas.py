@@ -38,7 +38,7 @@ def inside(base: Any) -> tuple[Formula, ...]:
     """The formulas that a base holds."""
     return () if type(base) is int else base.arguments if type(base) is Call else (base,)
 
-# %% ../../nbs/models/01_formulas.ipynb #18752991
+# %% ../../nbs/models/01_formulas.ipynb #0cce21dd
 def _absorb(base: Any, power: float, powers: dict[Any, float], growth: list[Any], positive: Any) -> float:
     """Enter a tidy base in `powers`, or its logarithm in `growth`. Returns the constant factor left over."""
     if type(base) is Call and base.name == "exp":
@@ -50,7 +50,8 @@ def _absorb(base: Any, power: float, powers: dict[Any, float], growth: list[Any]
     if type(base) is tuple and len(base) == 1:
         scale, factors = base[0]
         doubtful = [abs(exponent) for inner, exponent in factors if inner not in positive]
-        if power % 1 == 0 or (scale > 0 and doubtful in ([], [1])):
+        is_even = all(exponent % 2 == exponent * power % 2 == 0 for exponent in doubtful)
+        if power % 1 == 0 or (scale > 0 and (is_even or doubtful == [1])):
             left = math.pow(scale, power)
             for inner, exponent in factors:
                 left *= _absorb(inner, exponent * power, powers, growth, positive)

@@ -6,9 +6,10 @@
 __all__ = ['NEARLY_EXACT', 'CHARGE', 'LEAST_PRICE', 'used_inputs', 'is_admissible', 'is_linear', 'charged_size', 'price_on',
            'Entry', 'Front', 'linear_formulas', 'gauged', 'simplest', 'rounded', 'compacted', 'finished']
 
-# %% ../../nbs/models/07_front.ipynb #f17ad033
+# %% ../../nbs/models/07_front.ipynb #741a5086
 import copy
 import math
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -32,7 +33,7 @@ from .moves import arrangements
 from .poles import is_safe
 from .tape import EXPONENT, Sheet, Tape, linearised, values_of
 
-# %% ../../nbs/models/07_front.ipynb #4747563b
+# %% ../../nbs/models/07_front.ipynb #01b7885a
 NEARLY_EXACT = 1e-9
 
 
@@ -50,7 +51,8 @@ def is_admissible(fit: Fit, sheet: Sheet) -> bool:
         return False
     if fit.loss < NEARLY_EXACT:
         return is_safe(fit.formula, sheet.box, sheet.primitives, used_inputs(fit.formula), roots=False)
-    return is_safe(fit.formula, sheet.wide_box, sheet.primitives)
+    is_lawlike = fit.loss < 0.01 and fit.size <= 20
+    return is_safe(fit.formula, sheet.close_box if is_lawlike else sheet.wide_box, sheet.primitives)
 
 # %% ../../nbs/models/07_front.ipynb #9d5751e0
 CHARGE, LEAST_PRICE = 1.5, 0.003
@@ -109,8 +111,8 @@ class Front:
             if not self.entries or entry.left_out < self.entries[-1].left_out:
                 self.entries.append(entry)
 
-# %% ../../nbs/models/07_front.ipynb #2e9be9e9
-def linear_formulas(sheet: Sheet, most: int = 200) -> Iterator[Formula]:
+# %% ../../nbs/models/07_front.ipynb #ab921eab
+def linear_formulas(sheet: Sheet, deadline: float = math.inf, most: int = 200) -> Iterator[Formula]:
     """Least-squares formulas in more and more of the inputs."""
     shares, units = sheet.weights / sheet.weights.sum(), np.abs(np.c_[sheet.X, sheet.y]).max(axis=0) + 1e-300
     table = np.c_[sheet.X, sheet.y] / units
@@ -125,6 +127,9 @@ def linear_formulas(sheet: Sheet, most: int = 200) -> Iterator[Formula]:
         basis = np.vstack([basis, new := new / np.linalg.norm(new)])
         errors, news = errors - (errors @ new) * new, news - (new @ inputs) ** 2
         risks.append((errors @ errors + EXACT * table[:, -1].var()) / (sheet.rows - len(order) - 1) ** 2)
+        luck = 2 * math.log(sheet.inputs) / sheet.rows if sheet.inputs > 0.7 * sheet.rows else -math.inf
+        if len(order) > 6 and (risks[-1] > (1 - luck) * risks[-2] or time.monotonic() > deadline):
+            break
     for count in dict.fromkeys([0, int(np.argmin(risks or [0])) + 1, len(order), *range(1, 7)]):
         if count <= len(order):
             used = sorted(order[:count])
@@ -204,7 +209,7 @@ def rounded(formula: Formula, sheet: Sheet, allowance: float) -> Formula:
         held.add(numbers[place])
     return formula
 
-# %% ../../nbs/models/07_front.ipynb #fa984d1f
+# %% ../../nbs/models/07_front.ipynb #963fd19a
 def compacted(fit: Fit, sheet: Sheet) -> Fit:
     """The smallest admissible arrangement that a greedy walk finds."""
     for arrangement in arrangements(fit.formula, sheet)[:60]:
@@ -220,7 +225,7 @@ def finished(formula: Formula, sheet: Sheet, rows: int) -> Fit:
     """A formula that was fitted to this many `rows`, as it is shown to people."""
     fit = fitted(formula, sheet, steps=0)
     allowance = fit.loss * min(2 / rows, 0.0005) + 1e-27
-    for _ in range(2):
+    for _ in range(2 * (fit.size < 300)):  # rounding takes a fit for each number
         fit = compacted(fit, sheet)
         with suppress(ArithmeticError, ValueError):
             neat = fitted(rounded(fit.formula, sheet.part(slice(1024)), allowance), sheet, steps=0)

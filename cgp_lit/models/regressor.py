@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['SAMPLE', 'USUAL_PRIMITIVES', 'USUAL_SEARCH', 'USUAL_EVALUATIONS', 'Table', 'Plan', 'SymbolicRegressor']
 
-# %% ../../nbs/models/09_regressor.ipynb #b9e1d9bf
+# %% ../../nbs/models/09_regressor.ipynb #46cf9eb7
 import math
 import time
+import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -16,7 +17,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_array, check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
 
 from ..cgp.search import CGP
@@ -177,7 +178,7 @@ def _plan(model: "SymbolicRegressor") -> Plan:
         1 if model.n_jobs is None else threads(model.n_jobs),
     )
 
-# %% ../../nbs/models/09_regressor.ipynb #2884d597
+# %% ../../nbs/models/09_regressor.ipynb #a98ca36f
 def _start(model: "SymbolicRegressor", table: Table, plan: Plan) -> Program | None:
     if (start := model.start) is None:
         return None
@@ -190,11 +191,13 @@ def _start(model: "SymbolicRegressor", table: Table, plan: Plan) -> Program | No
         raise ValueError(f"start has {len(start.outputs)} outputs, but y has {table.y.shape[1]}.")
     if extra := [p.name for p in start.primitives if p.name not in (*plan.primitives, "neg")]:
         raise ValueError(f"start uses {extra}, which must then be among the primitives.")
+    if written_size(start) > plan.max_size * len(start.outputs):
+        raise ValueError(f"start has {written_size(start)} nodes, which is more than max_size allows.")
     if written_size(start) > 1000:
         raise ValueError("start may have 1,000 nodes when written out in full.")
     return start
 
-# %% ../../nbs/models/09_regressor.ipynb #184c928c
+# %% ../../nbs/models/09_regressor.ipynb #e0bec452
 def _known(old: Any, start: Program | None, table: Table, output: int, sheet: Sheet) -> list[Formula]:
     """The formulas to begin with: the start, and those of the `old` front that the columns allow."""
     known = [] if start is None else [from_program(start, table.names, output)]
@@ -202,6 +205,10 @@ def _known(old: Any, start: Program | None, table: Table, output: int, sheet: Sh
         known = [tidy(formula, sheet.positive) for formula in known]
     if known and fitted(known[0], sheet, steps=0) is FAILED:
         raise ValueError("start is undefined or infinite on some rows of X.")
+    if known and not is_admissible(fitted(known[0], sheet, steps=100), sheet):
+        warnings.warn(
+            "start is left out: once fitted, it may have a pole in or near the range of X.", stacklevel=4
+        )
     for program in [] if old is None else old.program[old.output == output]:
         allowed = all(sheet.primitives.get(p.name) == p for p in program.primitives)
         if allowed and set(program.used_inputs) <= set(table.names):
@@ -319,14 +326,14 @@ class _Fitted:
         check_is_fitted(self)
         return _plot_front(self.front_, ax)
 
-# %% ../../nbs/models/09_regressor.ipynb #cb863b3b
+# %% ../../nbs/models/09_regressor.ipynb #799b14dc
 def _by_name(model: Any, X: Any) -> Any:
-    """The columns of `X` that the formula reads, if they are there and finite."""
-    used = list(model.program_.used_inputs)
-    if missing := [name for name in used if name not in X.columns]:
-        raise ValueError(f"X lacks the columns {missing}. It has {list(X.columns)}.")
+    """`X`, if the columns that the formula reads are there and finite."""
+    used, labels = model.program_.used_inputs, {str(label): label for label in X.columns}
+    if missing := [name for name in used if name not in labels]:
+        raise ValueError(f"X lacks the columns {missing}. It has {list(labels)}.")
     if used:
-        all_finite("X", _numbers("X", X[used]), used)
+        all_finite("X", _numbers("X", X[[labels[name] for name in used]]), used)
     return X
 
 
@@ -350,7 +357,7 @@ def _plot_front(front: Any, ax: Any) -> Any:
     ax.legend(frameon=False)
     return picture
 
-# %% ../../nbs/models/09_regressor.ipynb #3ec1edf0
+# %% ../../nbs/models/09_regressor.ipynb #451cd92e
 class SymbolicRegressor(_Fitted, RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """Finds a formula for `y` in the columns of `X`. After `fit`, see `program_` and `front_`.
 
@@ -374,8 +381,10 @@ class SymbolicRegressor(_Fitted, RegressorMixin, BaseEstimator):  # type: ignore
         if y is None:
             raise ValueError("SymbolicRegressor requires y to be passed, but the target y is None.")
         with np.errstate(all="ignore"), _thread_pools().limit(limits=1, user_api="blas"):
-            found = _fit(self, _table(X, y, sample_weight), plan, began)
-        validate_data(self, X, skip_check_array=True)
+            found = _fit(self, table := _table(X, y, sample_weight), plan, began)
+        self.n_features_in_, self.feature_names_in_ = len(table.names), np.array(table.names, object)
+        if not hasattr(X, "columns"):
+            del self.feature_names_in_
         self.program_, self.front_, self.evaluations_ = found
         return self
 

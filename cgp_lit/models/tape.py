@@ -57,7 +57,7 @@ def backward_routine(primitive: Primitive) -> int:
 
     return address_of(kernel(pass_down), 0, 0, 0, 0, 0)
 
-# %% ../../nbs/models/03_tape.ipynb #0c325a4c
+# %% ../../nbs/models/03_tape.ipynb #5762e0f8
 class Sheet:
     """Rows of data within a `box`, and the primitives that formulas over them may call."""
 
@@ -90,6 +90,10 @@ class Sheet:
     @cached_property
     def wide_box(self) -> Box:
         return widened(self.box)
+
+    @cached_property
+    def close_box(self) -> Box:
+        return widened(self.box, 0.02)
 
     def over(self, X: Array, y: Array, weights: Array, used: list[int]) -> "Sheet":
         """A sheet on which this one's tapes run, if they read only the `used` inputs. `weights` are as in `Data`."""

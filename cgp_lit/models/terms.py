@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Opening', 'opening', 'Shelf', 'gains', 'shelf_of', 'plain_terms', 'monomial', 'product', 'functions', 'stretched',
-           'bend', 'wave', 'as_term', 'random_shelf', 'Filling', 'bred']
+           'bend', 'wave', 'bracket', 'as_term', 'random_shelf', 'Filling', 'bred']
 
 # %% ../../nbs/models/05_terms.ipynb #7ecb4e4e
 import math
@@ -163,6 +163,21 @@ def wave(sheet: Sheet, inputs: Sequence[int], rng: Random) -> Factors:
         if can_raise(powers[-1], sheet.primitives)
     ]
     return tuple((Call(name, angle), power) for name, power in zip(names, rng.choice(shapes), strict=False))
+
+# %% ../../nbs/models/05_terms.ipynb #029c5949
+def bracket(sheet: Sheet, inputs: Sequence[int], rng: Random) -> Factors:
+    """The logarithm of a random sum of two products, or of a sine, cosine or logarithm."""
+    names = [name for name in ("sin", "cos", "log") if name in sheet.primitives]
+    one, other = (((1.0, monomial(sheet, inputs, rng, rng.choice((1, 1, 1, 2)))),) for _ in range(2))
+    if (chance := rng.random()) < 0.25 and names:
+        name = rng.choice(names)
+        base = single(Call(name, (one if name == "log" else single(rng.choice(inputs)),)))
+    elif chance < 0.55:
+        base = single(_difference(sheet, inputs, rng))
+    else:
+        base = (*one, (rng.choice((1.0, -1.0)), other[0][1] if chance < 0.7 else ()))
+    sign = math.copysign(1, values_of(base, sheet)[0])
+    return ((Call("log", (single(base, coefficient=sign),)), 1.0),)
 
 # %% ../../nbs/models/05_terms.ipynb #efe62e53
 def as_term(formula: Formula, sheet: Sheet) -> Factors:
