@@ -93,7 +93,7 @@ def test_scikit_learn(estimator, check):
 
 def test_pipelines_and_grid_searches():
     X = table()
-    pipeline = make_pipeline(StandardScaler(), model(200))
+    pipeline = make_pipeline(StandardScaler(), model(600))
     grid = GridSearchCV(pipeline, {"symbolicregressor__max_size": [3, 30]}, cv=2).fit(X, X[:, 0] * X[:, 1])
     assert grid.best_params_ == {"symbolicregressor__max_size": 30} and grid.best_score_ > 0.999
 
@@ -213,7 +213,7 @@ def test_a_start_gets_its_constants_fitted():
 def test_a_start_with_a_pole_is_left_out_with_a_warning():
     x = table(40, 1)
     with pytest.warns(UserWarning, match="pole"):
-        fitted = model(0, start="1 / (x0 - 2.5)").fit(x, 1 / (x[:, 0] - 2.5))
+        fitted = model(0, start="1 / (x - 2.5)").fit(x, 1 / (x[:, 0] - 2.5))
     assert "/" not in str(fitted.program_)
 
 

@@ -283,12 +283,13 @@ def _new_climb(lane: int, careful: bool, discovery: Discovery) -> Climb:
         return Sprint(_first_guess(kit), kit, rng.choice((5, 6, 6, 8, 8, 10, 10, 12)), back)
     return Sprint(known, kit, parts_in(known) + rng.randint(1, 4), back)
 
-# %% ../../nbs/models/08_discovery.ipynb #e2162404
+# %% ../../nbs/models/08_discovery.ipynb #42eaab2f
 def _climb_for(lane: int, discovery: Discovery) -> Climb:
     """The lane's climb if it is still of use, or else a new one."""
     loss, climb = discovery.front.chosen.fit.loss, discovery.lanes[lane]
     careful = discovery.rounds > 0 and lane < (loss > 1e-4) + (loss > 1e-2)
     goes_on = loss > EXACT or (type(climb) is Sprint and discovery.exact_rounds > 2)
+    goes_on &= not (careful and discovery.rounds == 1)  # the first round is all sprints
     if climb and not climb.is_over() and goes_on and (careful or climb.kit.sheet.rows <= SPRINT_ROWS):
         return climb
     return _new_climb(
