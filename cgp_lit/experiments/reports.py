@@ -6,14 +6,16 @@
 __all__ = ['Block', 'text', 'table', 'drawing', 'panel', 'cost_panel', 'chart', 'picture_of', 'page', 'spread', 'machine',
            'Report', 'Reproduction']
 
-# %% ../../nbs/experiments/06_reports.ipynb #aa90b82a
+# %% ../../nbs/experiments/06_reports.ipynb #90c92afa
 import base64
 import json
 import os
 import platform
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,13 +96,13 @@ def picture_of(block: Block) -> Picture:
         ax.set_title(plain(part["title"]), fontsize=10)
     return picture
 
-# %% ../../nbs/experiments/06_reports.ipynb #8c830d72
+# %% ../../nbs/experiments/06_reports.ipynb #f95cfb8d
 _TEMPLATES = {
     "block": """{% if block.kind == "text" %}<p>{{ block.text }}</p>
 {% elif block.kind == "table" %}<div style="overflow-x: auto"><table class="table table-sm" data-quarto-disable-processing="true">
 <caption style="caption-side: top; text-align: left">{{ block.caption }}</caption>
 <thead><tr>{% for name in block.columns %}<th style="text-align: left">{{ name }}</th>{% endfor %}</tr></thead><tbody>
-{% for row in block.rows %}<tr>{% for cell in row %}<td style="text-align: left">{{ cell }}</td>{% endfor %}</tr>
+{% for row in block.rows %}<tr>{% for cell in row %}<td style="text-align: left">{{ cell | unbroken }}</td>{% endfor %}</tr>
 {% endfor %}</tbody></table></div>
 {% else %}<figure>{{ image(block) }}<figcaption>{{ block.caption }}</figcaption></figure>{% endif %}""",
     "page": """<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{{ title }}</title>
@@ -116,6 +118,10 @@ caption, figcaption { color: #555; font-size: 0.92rem } h2 { margin-top: 2.5rem 
     "image": '<img width="{{ width }}" alt="{{ alt }}" src="data:image/png;base64,{{ data }}">',
 }
 _HTML = jinja2.Environment(loader=jinja2.DictLoader(_TEMPLATES), autoescape=True)
+# A cell may wrap before an interval or a p-value, but not inside it.
+_HTML.filters["unbroken"] = partial(
+    re.compile(r"\([^)]{1,24}\)|p = ").sub, lambda m: m[0].replace(" ", "\xa0")
+)
 
 
 def _image(block: Block) -> Any:

@@ -71,7 +71,7 @@ def burst_claims(number: int, study: Study) -> Iterator[Claim]:
     evidence = f"The error falls by {fast.mean():.1f} {words[0]}, and by {slow.mean():.1f} {words[1]}, p = {test.p:.1g}."
     yield Claim(claim, by_test(test, "larger"), evidence)
 
-# %% ../../nbs/experiments/14_sasc_claims.ipynb #5ccfea86
+# %% ../../nbs/experiments/14_sasc_claims.ipynb #52d4d3bd
 def block_claims(number: int, study: Study) -> Iterator[Claim]:
     sectors, errors = study.column("sasc", "sectors"), study.column("sasc", "mse") / UNIT
     share, theirs = success_rate(sectors > 0), 1 - SCENARIOS[number].shares[0]
@@ -104,7 +104,8 @@ def marking_claim(studies: Studies) -> Claim:
     ours, others = marked[some] / held[some], (blocks - marked)[some] / np.maximum(inner - held, 1)[some]
     gap = mean_interval(ours - others)
     verdict = "reproduced" if gap.low > 0 else "contradicted" if gap.high < 0 else "not shown"
-    evidence = f"In the {some.sum()} solutions with a sector, ρ marks {ours.mean():.0%} of the sectors and {others.mean():.0%} of the other inner nodes"
+    shares = f"{ours.mean():.0%} of the sectors and {others.mean():.0%} of the other inner nodes"
+    evidence = f"In the {some.sum()} solutions with a sector, ρ marks {shares}"
     return Claim(claim, verdict, f"{evidence}, a gap of {gap:.0%}.")
 
 # %% ../../nbs/experiments/14_sasc_claims.ipynb #12f0131a

@@ -204,11 +204,11 @@ def study(
     seed, measure = spawn(seed, "scenario", number), partial(scores, market)
     return compare(market.problem, searches, runs, scenario.generations, seed, measure=measure, **options)
 
-# %% ../../nbs/experiments/13_sasc_protocol.ipynb #4daf6c82
+# %% ../../nbs/experiments/13_sasc_protocol.ipynb #5e6aaf9c
 def overheads(
     problem: Problem, searches: Mapping[str, Trees], seed: int, generations: int = 300
 ) -> dict[str, Array]:
-    """For each search, the microseconds that a child takes, from each of several populations that "sasc" made."""
+    """For each search, the microseconds of CPU time that a child takes, from each of several populations that "sasc" made."""
     times: dict[str, list[float]] = {arm: [] for arm in searches}
     for number in range(8):
         source = searches["sasc"].start(problem, spawn(seed, "overhead", number))
@@ -219,9 +219,9 @@ def overheads(
         )
         for arm in list(searches) * 5:
             runs[arm].restore(source.state())
-            began = time.perf_counter()
+            began = time.thread_time()
             runs[arm].advance(generations + 4)
-            best[arm] = min(best[arm], (time.perf_counter() - began) / (4 * source.rules.children))
+            best[arm] = min(best[arm], (time.thread_time() - began) / (4 * source.rules.children))
         for arm in searches:
             times[arm].append(1e6 * best[arm])
     return {arm: np.array(each) for arm, each in times.items()}
