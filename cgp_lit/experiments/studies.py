@@ -159,7 +159,7 @@ def _children(study: "Study", as_text: bool) -> Any:
         rows[key] = {"children": f"{total:,}" if as_text else total} | shares
     return _frame(rows, ["arm", "operator"])
 
-# %% ../../nbs/experiments/01_studies.ipynb #adae6f1f
+# %% ../../nbs/experiments/01_studies.ipynb #3b502095
 def _plot(
     study: "Study", kind: str, against: str | None, arms: list[str] | None, options: dict[str, Any]
 ) -> "Picture":
@@ -177,8 +177,8 @@ def _plot(
         )
     steps = {arm: study.steps(arm, against) for arm in arms}
     begun = max((when[0] for runs in steps.values() for when, _ in runs), default=0)
-    start = begun if begun < (options.get("until") or np.inf) else 0
-    return curves.plot_convergence(steps, **{"start": start} | options)
+    options.setdefault("start", begun if begun < (options.get("until") or np.inf) else 0)
+    return curves.plot_convergence(steps, **options)
 
 # %% ../../nbs/experiments/01_studies.ipynb #0f275351
 def _program(outcome: Outcome, experiment: Experiment) -> Program:
