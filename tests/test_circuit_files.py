@@ -1,10 +1,9 @@
 import re
-import subprocess
-import sys
 from itertools import product
 
 import numpy as np
 import pytest
+from capped import assert_read_or_refused
 
 import cgp_lit as cl
 
@@ -118,23 +117,6 @@ def test_a_damaged_file_gives_a_table_or_a_clear_error(read, text, ending):
     assert outcomes == {cl.Circuit, ValueError}
 
 
-CAPPED = """
-import resource, sys, time
-import cgp_lit as cl
-cl.read_circuit(sys.argv[1])  # loads the libraries, so that the caps are on reading alone
-held = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (held + 10**9,) * 2)
-resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + 120,) * 2)
-for path in sys.argv[2:]:
-    start = time.process_time()
-    try:
-        outcome = type(cl.read_circuit(path)).__name__
-    except ValueError as error:
-        outcome = "refused" if str(error).startswith("Cannot read") and len(str(error)) < 6000 else "unclear"
-    print(outcome, time.process_time() - start, path)
-"""
-
-
 def awkward_files():
     """Small or repetitive files that ask for much, then random sizes, then random bytes."""
     rng, sizes = np.random.default_rng(1), [0, 1, 2, 3, 12, 21, 64, 10**4, 10**7, 2**31, 2**63, 10**14]
@@ -160,13 +142,5 @@ def awkward_files():
         yield ending, text[: rng.integers(len(text))] + rng.bytes(rng.integers(200)).decode("latin-1")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
 def test_any_file_is_read_or_refused_within_a_gigabyte_and_five_seconds(tmp_path):
-    paths = []
-    for number, (ending, text) in enumerate([("pla", PLA), *awkward_files()]):
-        paths.append(tmp_path / f"{number}.{ending}")
-        paths[-1].write_bytes(text.encode("latin-1"))
-    lines = subprocess.check_output([sys.executable, "-c", CAPPED, *paths], text=True).splitlines()
-    assert len(lines) == len(paths) - 1
-    assert not [line for line in lines if line.startswith("unclear") or float(line.split()[1]) > 5]
-    assert {line.split()[0] for line in lines} == {"Circuit", "refused"}
+    assert_read_or_refused(tmp_path, [("pla", PLA), *awkward_files()])

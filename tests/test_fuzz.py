@@ -1,13 +1,11 @@
 import json
 import random
 import re
-import sys
 
-import pytest
+from capped import assert_read_or_refused
 
 import cgp_lit as cl
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
 FORMULA = "t1 = sin(x) / (y - 0.5)\nmean(min(t1, `ret %`, 3e-2), -t1 ** 2) + sqrt(abs(x))"
 ODD = [
     "",
@@ -40,14 +38,6 @@ def mutants(text, count):
         for _ in range(rng.randint(1, 3)):
             changed[rng.randrange(len(changed))] = rng.choice(rng.choice([ODD, pieces]))
         yield "".join(changed)
-
-
-def assert_read_or_refused(folder, files):
-    from capped import outcomes
-
-    found = outcomes(folder, files)
-    assert {name: each for name, each in found.items() if each[0] == "unclear" or each[1] > 5} == {}
-    assert {outcome for outcome, _ in found.values()} == {"read", "refused"}
 
 
 def test_any_formula_is_read_or_refused_within_a_gigabyte_and_five_seconds(tmp_path):
