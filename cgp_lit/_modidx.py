@@ -2034,6 +2034,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'cgp_lit/widgets/sasc_step.py')},
             'cgp_lit.widgets.views': { 'cgp_lit.widgets.views.Dial': ('widgets/views.html#dial', 'cgp_lit/widgets/views.py'),
                                        'cgp_lit.widgets.views.Shot': ('widgets/views.html#shot', 'cgp_lit/widgets/views.py'),
+                                       'cgp_lit.widgets.views.Shot.packed_url': ( 'widgets/views.html#shot.packed_url',
+                                                                                  'cgp_lit/widgets/views.py'),
                                        'cgp_lit.widgets.views.Shot.url': ('widgets/views.html#shot.url', 'cgp_lit/widgets/views.py'),
                                        'cgp_lit.widgets.views.View': ('widgets/views.html#view', 'cgp_lit/widgets/views.py'),
                                        'cgp_lit.widgets.views.lines': ('widgets/views.html#lines', 'cgp_lit/widgets/views.py'),

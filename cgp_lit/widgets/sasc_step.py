@@ -122,7 +122,7 @@ def _controls(father: Tree, mother: Tree) -> list[dict[str, Any]]:
         {"draw": button("Draw again")},
     ]
 
-# %% ../../nbs/widgets/05_sasc_step.ipynb #58afa7d3
+# %% ../../nbs/widgets/05_sasc_step.ipynb #200a1c8c
 class SASCStep(Widget):
     """Cross two trees once, and see their ρ, δ and λ, the points, and the child. `step` holds what happened."""
 
@@ -150,10 +150,6 @@ class SASCStep(Widget):
             name: [value for _, value in self.controls[name].options] for name in ("operator", "measure")
         }
         for name, tree in [("father_point", self.father), ("mother_point", self.mother)]:
-            stops[name] = [
-                DRAWN,
-                *sorted(
-                    1 + int(p) for p in np.argsort(-tree.nodes["size"][1:].astype(int), kind="stable")[:3]
-                ),
-            ]
+            largest = 1 + np.argsort(-tree.nodes["size"][1:].astype(int), kind="stable")[:2]
+            stops[name] = [DRAWN, *sorted(largest.tolist())]
         return stops

@@ -5,17 +5,19 @@
 # %% auto #0
 __all__ = ['STYLE', 'Shot', 'shot', 'View', 'lines', 'Dial', 'still']
 
-# %% ../../nbs/widgets/10_views.ipynb #625c5bf4
+# %% ../../nbs/widgets/10_views.ipynb #7aa9a0e0
 import base64
 import html
+import io
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import jinja2
+from PIL import Image
 
 from ..core.style import Picture
 
-# %% ../../nbs/widgets/10_views.ipynb #cfcd8e7f
+# %% ../../nbs/widgets/10_views.ipynb #d2a6e1b0
 class Shot(NamedTuple):
     """A finished picture."""
 
@@ -26,6 +28,12 @@ class Shot(NamedTuple):
     @property
     def url(self) -> str:
         return "data:image/png;base64," + base64.b64encode(self.png).decode()
+
+    @property
+    def packed_url(self) -> str:
+        """The same pixels in a quarter fewer bytes. It is slower to make, so only stored frames use it."""
+        Image.open(io.BytesIO(self.png)).save(file := io.BytesIO(), "webp", lossless=True)
+        return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()
 
 
 def shot(picture: Picture, redraw: bool = True) -> Shot:
@@ -87,7 +95,7 @@ To run it, enter <code>from cgp_lit.widgets import {{ name }}; {{ name }}()</cod
   });
 })(document.currentScript.parentElement, {{ frames | tojson }}, {{ shots | tojson }});</script>{% endif %}</div>""")
 
-# %% ../../nbs/widgets/10_views.ipynb #1079fe6e
+# %% ../../nbs/widgets/10_views.ipynb #0a6ebd76
 class Dial(NamedTuple):
     """A control of a flipbook."""
 
@@ -114,7 +122,7 @@ def still(
         ]
         for position, (text, shots, footer) in (frames or {}).items()
     }
-    shots = [[each.url, each.alt] for each in numbers]
+    shots = [[each.packed_url, each.alt] for each in numbers]
     return _PAGE.render(
         style=STYLE, name=name, view=view, settings=settings, dials=dials, frames=pages, shots=shots
     )

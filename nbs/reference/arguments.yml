@@ -382,6 +382,9 @@ meanings:
     caption: What the table shows, and how it was measured.
     columns: The headings.
     rows: A list of cells for each row.
+  Report.spread:
+    values: The measurements.
+    form: A format such as `".2f"`.
   Report.show:
     sections: The headings of the sections.
   Report.kept:
