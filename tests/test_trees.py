@@ -176,3 +176,38 @@ def test_min_and_max_survive_every_export(tmp_path):
 def test_bad_settings_are_named(make, words):
     with pytest.raises(ValueError, match=words):
         make()
+
+
+def run_with(function, **options):
+    market = cl.synthetic_market(20)
+    search = cl.Trees(cl.Generational(20), cl.SASC(cl.measure(of="atoms")(function), use_rho=False))
+    return cl.compare(cl.tracking_problem(market, cl.fund_returns(market)), {"own": search}, 2, 5, **options)
+
+
+def count(flags):
+    return flags.sum()
+
+
+def test_an_own_measure_may_call_helpers_and_a_store_knows_it(tmp_path):
+    def shared(a, b):
+        return count(a & b) > 0
+
+    first = run_with(shared, store=tmp_path / "store")
+    assert first.runs.equals(run_with(lambda a, b: (a & b).any()).runs)
+    with pytest.raises(ValueError, match="store"):
+        run_with(lambda a, b: 0.5, store=tmp_path / "store")
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda a, b: 2.0, "from 0 to 1"),
+        (lambda a, b: a, "one real number"),
+        (lambda a, b: a.no_such_thing, "cannot be compiled"),
+        (lambda a, b: np.random.random(), "could not be repeated"),
+        (lambda a, b: a[1000] * 1.0, "out of bounds"),
+    ],
+)
+def test_a_faulty_measure_is_named(function, words):
+    with pytest.raises((ValueError, IndexError), match=f"(?s)(?=.*measure '<lambda>').*{words}"):
+        run_with(function)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LOWEST', 'OwnLoss', 'loss']
 
-# %% ../../nbs/core/19_own_losses.ipynb #337a2196
+# %% ../../nbs/core/19_own_losses.ipynb #6380ba2f
 import sys
 import warnings
 from collections.abc import Callable
@@ -22,6 +22,7 @@ from .evaluator import BLOCK, Machine, run_block, values_in
 from .kernels import Array, kernel
 from .losses import Target, scorer
 from .own_code import NotCompilable, compiled_for, must_give_number, own_kernel
+from .pointers import at
 
 # %% ../../nbs/core/19_own_losses.ipynb #e31c6c6d
 def _takes_all_rows(name: str, function: Callable[..., Any], y: Array) -> bool:
@@ -47,13 +48,14 @@ def _row_scorer(of_row: Any) -> Any:
 
     return scorer(kernel(guarded, inline=True))
 
-# %% ../../nbs/core/19_own_losses.ipynb #95330b58
+# %% ../../nbs/core/19_own_losses.ipynb #2caf8a47
 LOWEST = -sys.float_info.max
 
 
 def _table_scorer(of_table: Any, flat: bool) -> Any:
     def score(code: Array, instructions: int, machine: Machine, target: Target) -> tuple[float, bool]:
-        both, finite, solved = np.empty((2, len(target.columns), target.rows)), True, True
+        room, finite, solved = np.empty((2, len(target.columns), target.rows)), True, True
+        both = numba.carray(at(room.ctypes.data, 0.0), room.shape)  # so that its slices count no references
         for start in range(0, target.rows, BLOCK):
             rows = min(BLOCK, target.rows - start)
             run_block(code, instructions, machine, start, rows)
@@ -67,10 +69,11 @@ def _table_scorer(of_table: Any, flat: bool) -> Any:
                     predicted[row], actual[row] = values[row], answers[row]
                     finite &= abs(values[row]) < np.inf
                     solved &= abs(values[row] - answers[row]) <= target.tolerance
-        if not finite:
-            return np.inf, False
-        cost = of_table(both[0, 0], both[1, 0]) if flat else of_table(both[0].T, both[1].T)
-        return LOWEST if cost < LOWEST else cost + 0.0, solved
+        cost = np.inf
+        if finite:
+            cost = of_table(both[0, 0], both[1, 0]) if flat else of_table(both[0].T, both[1].T)
+        room[0, 0, 0] = 0  # numba frees an array after its last use, which must not come sooner
+        return LOWEST if cost < LOWEST else cost + 0.0, solved and finite
 
     return kernel(score, _nrt=True)
 

@@ -146,7 +146,7 @@ def vet(operator: Any, *arguments: Any) -> Guards:
     legality = _needs_checking(result, function.py_func.__code__.co_varnames[: len(arguments)])
     return _guards.setdefault(key, Guards(legality, operator.kind == "crossover" and _needs_watching(result)))
 
-# %% ../../nbs/evolution/13_vetting.ipynb #f4dd45df
+# %% ../../nbs/evolution/13_vetting.ipynb #7fd5dc82
 def blame(error: BaseException, evolution: Any) -> BaseException:
     """`error`, with a note on where it may have come from."""
     problem, recipes = evolution.problem, [phase.breeding for _, phase in evolution.search.phases]
@@ -156,6 +156,8 @@ def blame(error: BaseException, evolution: Any) -> BaseException:
     own = [
         f"the {operator.kind} {operator.name!r}" for operator in operators if not is_ours(operator.function)
     ]
+    measures = [measure for operator in operators for measure, _ in getattr(operator, "measures", ())]
+    own += [f"the measure {measure.name!r}" for measure in measures if not is_ours(measure.function)]
     own += [f"the primitive {primitive.name!r}" for primitive in problem.primitives if not primitive.built_in]
     own += [f"the loss {loss.name!r}"] if isinstance(loss := getattr(problem, "loss", None), OwnLoss) else []
     if own and isinstance(error, Exception):

@@ -6,11 +6,11 @@
 __all__ = ['VIEWS', 'MEASURES', 'USES', 'OUTPUTS', 'NODES', 'Measure', 'measure', 'shared_atom', 'jaccard', 'correlation',
            'groups', 'Table', 'table_for', 'compatibility']
 
-# %% ../../nbs/trees/07_measures.ipynb #f9e56134
+# %% ../../nbs/trees/07_measures.ipynb #cd81767e
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,13 +19,14 @@ from ..core.checks import distinct, instance, named
 from ..core.evaluator import CONSTANT
 from ..core.kernels import Array, is_ours, kernel, pasted
 from ..core.losses import Problem
+from ..core.own_code import compiled_for, must_give_number, own_kernel, plain_function
 from ..core.pointers import address_of, call
 from ..evolution.operators import read_only
 from .nodes import NODE
 from .semantics import outputs_of
 from .shapes import Layout
 
-# %% ../../nbs/trees/07_measures.ipynb #e08b5e3e
+# %% ../../nbs/trees/07_measures.ipynb #0e4215f3
 VIEWS: dict[str, Any] = {"inputs": np.bool_, "atoms": np.bool_, "outputs": np.float64, "nodes": NODE}
 
 
@@ -47,12 +48,13 @@ def measure(of: str) -> Callable[[Any], Measure]:
     named("view for @measure(of=...)", of, VIEWS)
 
     def decorate(function: Any) -> Measure:
+        function = plain_function("measure", function)
         if len(inspect.signature(function).parameters) != 2:
             raise ValueError(
                 "A measure takes two arrays: one for the father's subtree, one for the mother's."
             )
-        options = {"fastmath": {"reassoc"}} if is_ours(function) else {"boundscheck": True, "_nrt": True}
-        return Measure(function.__name__, kernel(function, inline=True, **options), of)
+        compiler = partial(kernel, inline=True) if is_ours(function) else own_kernel
+        return Measure(function.__name__, compiler(function, fastmath={"reassoc"}), of)
 
     return decorate
 
@@ -99,7 +101,7 @@ def groups(members: Mapping[str, Iterable[str]]) -> Measure:
 
 MEASURES = {known.name: known for known in (shared_atom, jaccard, correlation)}
 
-# %% ../../nbs/trees/07_measures.ipynb #88bba623
+# %% ../../nbs/trees/07_measures.ipynb #97437947
 USES, OUTPUTS, NODES = range(3)
 
 
@@ -124,7 +126,9 @@ def _address(function: Any, view: str, name: str) -> int:
         if not -1e-9 <= result[0] <= 1 + 1e-9:
             raise ValueError(complaint)
 
-    example = read_only(np.zeros(1, VIEWS[view]))
+    example, what = read_only(np.zeros(1, VIEWS[view])), f"The measure {name!r}"
+    if not is_ours(function):
+        must_give_number(what, compiled_for(what, function, example, example))
     return address_of(kernel(apply), example, example, np.zeros(1))
 
 # %% ../../nbs/trees/07_measures.ipynb #e11de4e5
