@@ -122,7 +122,7 @@ def left_out_errors(formula: Formula, sheet: Sheet) -> Array:
     errors, jacobian = linearised(Tape(formula, sheet))
     basis = whitening(jacobian) @ jacobian
     room = 1 - np.einsum("kr,kr->r", basis, basis)
-    return np.where(room < 1e-6, 2 / sheet.rows, (errors / np.maximum(room, 1e-6)) ** 2)
+    return np.asarray(np.where(room < 1e-6, 2 / sheet.rows, (errors / np.maximum(room, 1e-6)) ** 2))
 
 
 def left_out_loss(formula: Formula, sheet: Sheet) -> float:
