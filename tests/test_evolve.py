@@ -64,14 +64,12 @@ def test_runs_depend_on_the_seed_alone():
 def interrupted(job):
     """What `job` returns when Ctrl-C comes after two seconds. It would not end by itself."""
     timer = threading.Timer(2, signal.raise_signal, [signal.SIGINT])
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     try:
         return job()
     finally:
         timer.cancel()
         timer.join()
-        signal.signal(signal.SIGINT, usual)
 
 
 def test_ctrl_c_keeps_the_best_so_far():
