@@ -27,7 +27,8 @@ NUMPY = {
 def assert_like_numpy(primitive, table, found):
     with np.errstate(all="ignore"):
         expected = NUMPY[primitive.name](*table.T)
-    np.testing.assert_allclose(found, expected, rtol=0 if primitive.exact else 1e-15, atol=0)
+    rtol, atol = (0, 0) if primitive.exact else (1e-15, 5e-324)  # the last digit, of a subnormal too
+    np.testing.assert_allclose(found, expected, rtol, atol)
 
 
 @pytest.mark.parametrize("primitive", PRIMITIVES.values(), ids=str)
