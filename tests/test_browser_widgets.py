@@ -40,6 +40,13 @@ def test_genome_shows_how_far_a_change_reaches(lab):
     lab.shows("Formula: x + 1")
 
 
+def test_showing_a_gene_does_not_move_it(lab):
+    lab.open("Genome(nodes=2, genome=[0.2481, 0.2, 0.7, 0.1234, 0.1, 0.1, 0.6])")
+    lab.choose("Gene", "0: node 2, function")
+    lab.shows("Gene 0 is 0.25")
+    expect(lab.run("print(*widget.genome[[0, 3]])", 1)).to_contain_text("0.2481 0.1234")
+
+
 def test_blend_goes_from_mother_to_father(lab):
     grid = cl.Grid(["x", 1.0], ["add", "sub", "mul", "div"], 5)
     mother, father = grid.random("real", 1), grid.random("real", 2)

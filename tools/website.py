@@ -20,6 +20,12 @@ ROOT = Path(__file__).resolve().parents[1]
 NBS, STAGE, SITE = ROOT / "nbs", ROOT / "_proc/.site", ROOT / "_docs"
 
 
+def is_import(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.If):  # such as `if TYPE_CHECKING:`
+        return all(map(is_import, statement.body + statement.orelse))
+    return isinstance(statement, ast.Import | ast.ImportFrom)
+
+
 class ShowSource(Processor):
     """nbdev would hide exported cells behind their signatures. Here the source is the lesson, so it stays."""
 
@@ -34,7 +40,7 @@ class ShowSource(Processor):
             return
         options = ["#| classes: exported"] * ("export" in cell.directives_)
         statements = cell.parsed_() or []
-        if all(isinstance(statement, ast.Import | ast.ImportFrom) for statement in statements) and (
+        if all(map(is_import, statements)) and (
             self.nb.path_.parent.name not in ("guides", "nbs") and len(statements) > 2
         ):
             options += ["#| code-fold: true", "#| code-summary: Imports"]

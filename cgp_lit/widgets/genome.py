@@ -51,7 +51,7 @@ def meaning(grid: Grid, gene: int, value: int) -> str:
         return symbol(grid.primitives[value])
     return symbol(grid.terminals[value]) if value < len(grid.terminals) else f"node {value}"
 
-# %% ../../nbs/widgets/01_genome.ipynb #3f96354e
+# %% ../../nbs/widgets/01_genome.ipynb #698a111c
 def _choose_gene(self: "Genome") -> None:
     gene, trial, costs = self["gene"], self.genome.copy(), []
     count = len(self.grid.legal_values(gene))
@@ -61,7 +61,8 @@ def _choose_gene(self: "Genome") -> None:
     self.before = self.genome.copy()
     others = {"before": to_program(self.before, self.grid)}
     self.chart.set_scene(np.linspace(0, 1, count + 1), costs, f"Value of gene {gene}", others, "now")
-    self.place(value=float(self.genome[gene]))
+    # The browser would round the value itself, and send that back as if a hand had moved it.
+    self.place(value=round(float(self.genome[gene]), 2))
 
 
 def _show(self: "Genome") -> None:
@@ -76,7 +77,7 @@ def _show(self: "Genome") -> None:
     )
     self.show(text, self.sheet.shot(self.genome, [gene]), self.chart.shot_at(value, program))
 
-# %% ../../nbs/widgets/01_genome.ipynb #982d64ce
+# %% ../../nbs/widgets/01_genome.ipynb #fd3e67cc
 class Genome(Widget):
     """Move one real gene, and see the integer, the graph, the formula and the curve change.
 
@@ -85,7 +86,7 @@ class Genome(Widget):
     """
 
     def __init__(
-        self, problem: Regression | None = None, nodes: int = 7, seed: int = 0, genome: Any = None
+        self, problem: Regression | None = None, nodes: int = 7, seed: int = 1, genome: Any = None
     ) -> None:
         self.problem, self.seed = problem_or_default(problem), seed
         self.grid = grid = grid_for(self.problem, nodes)

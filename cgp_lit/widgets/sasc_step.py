@@ -122,14 +122,14 @@ def _controls(father: Tree, mother: Tree) -> list[dict[str, Any]]:
         {"draw": button("Draw again")},
     ]
 
-# %% ../../nbs/widgets/05_sasc_step.ipynb #200a1c8c
+# %% ../../nbs/widgets/05_sasc_step.ipynb #40e38b56
 class SASCStep(Widget):
     """Cross two trees once, and see their ρ, δ and λ, the points, and the child. `step` holds what happened."""
 
     step: Step
 
     def __init__(
-        self, father: Tree = FATHER, mother: Tree = MOTHER, problem: Regression | None = None, seed: int = 1
+        self, father: Tree = FATHER, mother: Tree = MOTHER, problem: Regression | None = None, seed: int = 5
     ) -> None:
         controls = _controls(father, mother)
         self.father, self.mother, self.seed = father, mother, whole("seed", seed)
