@@ -10,7 +10,7 @@ __all__ = ['CGP', 'Circuit', 'Generational', 'Grid', 'Islands', 'Lexicase', 'MuP
            'primitive', 'redraw', 'read_circuit', 'settings', 'sweep', 'to_integer', 'to_program', 'to_real', 'tune',
            'uniform']
 
-# %% ../nbs/api.ipynb #249764d0
+# %% ../nbs/api.ipynb #f52dac06
 from importlib import import_module
 from typing import Any
 
@@ -30,7 +30,8 @@ from .evolution.operators import crossover, mutation
 from .evolution.phases import Phases
 from .evolution.rates import Schedule
 from .evolution.selection import Generational, Lexicase, MuPlusLambda
-from .experiments.studies import Study, compare
+from .experiments.comparisons import compare
+from .experiments.studies import Study
 from .experiments.suites import Suite
 from .experiments.toolkit import active, graft, redraw
 from .experiments.tuning import sweep, tune

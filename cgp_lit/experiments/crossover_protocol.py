@@ -6,7 +6,7 @@
 __all__ = ['RATES', 'FORMULAS', 'TABLES', 'CHOSEN', 'READINGS', 'Published', 'Reading', 'problem', 'search', 'main_studies',
            'reading_studies', 'changes_by_node']
 
-# %% ../../nbs/experiments/10_crossover_protocol.ipynb #12412d34
+# %% ../../nbs/experiments/10_crossover_protocol.ipynb #3ec4f200
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -23,7 +23,8 @@ from ..core.primitives import Primitive
 from ..core.random import spawn
 from ..evolution.rates import Rate, Schedule
 from ..evolution.selection import Generational
-from .studies import Study, compare
+from .comparisons import compare
+from .studies import Study
 from ..problems.regression import Regression
 
 # %% ../../nbs/experiments/10_crossover_protocol.ipynb #7f18d020

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LABELS', 'reproduce_crossover']
 
-# %% ../../nbs/experiments/12_crossover_report.ipynb #421df02a
+# %% ../../nbs/experiments/12_crossover_report.ipynb #82e2ba17
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,6 +15,7 @@ import pandas as pd
 from ..core.checks import whole
 from ..core.kernels import Array
 from ..core.random import spawn
+from .comparisons import finished
 from .crossover_claims import Studies, claims, misfit, ratios, saving
 from cgp_lit.experiments.crossover_protocol import (
     CHOSEN,
@@ -29,7 +30,7 @@ from cgp_lit.experiments.crossover_protocol import (
 from .curves import Band
 from .reports import Block, Report, Reproduction, chart, cost_panel, panel, table, text
 from .statistics import mean_band
-from .studies import Study, estimates, finished, rank_test
+from .studies import Study, estimates, rank_test
 from .verdicts import verdict_table
 
 # %% ../../nbs/experiments/12_crossover_report.ipynb #f833ffde

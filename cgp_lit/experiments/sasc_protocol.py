@@ -6,7 +6,7 @@
 __all__ = ['UNIT', 'SCENARIOS', 'CHOSEN', 'CHANGES', 'ABLATIONS', 'ARMS', 'Scenario', 'Reading', 'trees', 'search', 'Market',
            'scores', 'study', 'overheads']
 
-# %% ../../nbs/experiments/13_sasc_protocol.ipynb #af828090
+# %% ../../nbs/experiments/13_sasc_protocol.ipynb #6b296239
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -25,7 +25,8 @@ from ..evolution.islands import Islands
 from ..evolution.loop import Search
 from ..evolution.phases import Phases
 from ..evolution.selection import Generational
-from .studies import Study, compare
+from .comparisons import compare
+from .studies import Study
 from cgp_lit.problems.funds import (
     LEMON,
     as_rule,

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LABELS', 'reproduce_sasc']
 
-# %% ../../nbs/experiments/15_sasc_report.ipynb #b4f498f6
+# %% ../../nbs/experiments/15_sasc_report.ipynb #a3125b7e
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -17,6 +17,7 @@ from ..core.checks import whole
 from ..core.kernels import Array
 from ..core.program import Program
 from ..core.random import spawn
+from .comparisons import finished
 from .reports import Block, Report, Reproduction, chart, cost_panel, drawing, table, text
 from .sasc_claims import Studies, claims, error, versus
 from cgp_lit.experiments.sasc_protocol import (
@@ -32,7 +33,7 @@ from cgp_lit.experiments.sasc_protocol import (
     trees,
 )
 from .statistics import mean_interval, success_rate
-from .studies import Study, finished
+from .studies import Study
 from .verdicts import verdict_table
 from ..trees.blocks import CATEGORIES, THRESHOLD, Tree, category, innermost, sectors_held
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['sweep', 'Tuned', 'tune']
 
-# %% ../../nbs/experiments/21_tuning.ipynb #63f86415
+# %% ../../nbs/experiments/21_tuning.ipynb #df3f39b1
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
@@ -15,7 +15,8 @@ from typing import Any
 from ..core.checks import distinct, instance, named, whole
 from ..core.random import spawn
 from ..evolution.loop import Search
-from .studies import Study, checked_names, compare, standings
+from .comparisons import checked_names, compare
+from .studies import Study, standings
 from .suites import Suite
 
 # %% ../../nbs/experiments/21_tuning.ipynb #3255fc85
