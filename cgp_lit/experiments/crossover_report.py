@@ -103,7 +103,7 @@ def _curves(title: str, study: Study, arms: dict[str, str], start: int = 0, unti
         title, {label: study.steps(arm) for arm, label in arms.items()}, start, until, ylim=[0, None]
     )
 
-# %% ../../nbs/experiments/12_crossover_report.ipynb #f641f522
+# %% ../../nbs/experiments/12_crossover_report.ipynb #7132ce10
 def _encodings(studies: Studies) -> list[Block]:
     small, plain = studies["Section 3"], {"integer": "mutation only"}
     names = {"one_point": "one-point", "node_swap": "single-node swap"}
@@ -123,7 +123,7 @@ def _encodings(studies: Studies) -> list[Block]:
         ),
     ]
 
-
+# %% ../../nbs/experiments/12_crossover_report.ipynb #66fdd0fe
 def _ten_nodes(studies: Studies) -> dict[str, list[Block]]:
     sextic, quintic, fixed = studies["Table 1"], studies["Table 2"], dict(list(LABELS.items())[:-1])
     early, late = _curves("Figure 7", sextic, fixed, until=200), _curves("Figure 8", sextic, fixed, 200, 1000)

@@ -68,7 +68,7 @@ def _settings() -> list[Block]:
     ]
     return [table("The same for both scenarios and all arms.", ["Setting", "Value", "Source"], rows)]
 
-# %% ../../nbs/experiments/15_sasc_report.ipynb #1cf0e8f5
+# %% ../../nbs/experiments/15_sasc_report.ipynb #2f36943a
 LABELS = dict(
     zip(
         ARMS,
@@ -111,7 +111,7 @@ def _errors(market: Market, number: int, study: Study) -> Block:
     shown = len(columns) - (not len(market.unseen))
     return table(caption, columns[:shown], [row[:shown] for row in rows])
 
-
+# %% ../../nbs/experiments/15_sasc_report.ipynb #9487bac6
 def _figure_2(market: Market, studies: Studies) -> Block:
     panels = []
     for number, own in studies.items():
