@@ -99,7 +99,7 @@ CHANGES: dict[str, dict[str, Any]] = {
     "merged population of 300": {"merged_size": 300},
 }
 
-# %% ../../nbs/experiments/13_sasc_protocol.ipynb #934fdcaf
+# %% ../../nbs/experiments/13_sasc_protocol.ipynb #df11d61e
 ABLATIONS = {
     "innovation_only": "compatibility",
     "compatibility_only": "innovation",
@@ -133,7 +133,7 @@ def search(arm: str, scenario: Scenario, reading: Reading = CHOSEN) -> Search:
     main, warm_up = trees(arm, reading), trees("standard", reading)
     if reading.adapt_in_warm_up and arm != "standard":
         warm_up = replace(
-            warm_up, crossover=ssac(drift=reading.drift, leaf_noise=reading.leaf_noise, guided=0)
+            warm_up, crossover=ssac(drift=reading.drift, leaf_noise=reading.leaf_noise, guided=False)
         )
     phases = Phases({0: warm_up, scenario.warm_up: main})
     if scenario.islands == 1:
