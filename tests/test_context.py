@@ -43,8 +43,8 @@ def test_an_operator_sees_the_truth_and_pays_for_it(search):
     run = cl.evolve(PROBLEM, search, 30, callback=lambda now: seen.append(now.memory))
     assert seen[-1]["wrong"] == 0 and run.evaluations == 10 + 8 * 30 + seen[-1]["looks"] > 400
     study = cl.compare(PROBLEM, {"a": search}, 1, 30, statistics={"better": lambda now: now.memory["better"]})
-    fates = study.children().loc["a"].filter(like="looks", axis=0).iloc[0]
-    assert study.runs.better[0] == pytest.approx(fates.children * fates.better)
+    effects = study.children().loc["a"].filter(like="looks", axis=0).iloc[0]
+    assert study.runs.better[0] == pytest.approx(effects.children * effects.better)
 
 
 @pytest.mark.parametrize("recurrent", [0, 0.3])

@@ -67,7 +67,7 @@ def test_friedman_with_ties():
     assert statistics.friedman(ranks) == pytest.approx(exact_friedman(ranks))
 
 
-def test_fates_agree_with_a_count_made_child_by_child():
+def test_effects_agree_with_a_count_made_child_by_child():
     search = cl.CGP(10, cl.Generational(9, tournament=1), "one_point", 0.5, mutation_rate=0.2)
     evolution, counts = search.start(PROBLEMS["wave"]), np.zeros((2, 3), int)
     evolution.advance(0)
@@ -79,10 +79,10 @@ def test_fates_agree_with_a_count_made_child_by_child():
         for row, mother, father in zip(children, population.mothers, population.fathers, strict=True):
             best = population.cost[[mother] if father == NO_FATHER else [mother, father]].min()
             counts[int(father != NO_FATHER), 1 + int(np.sign(round(population.cost[row] - best, 12)))] += 1
-    assert counts.all() and list(evolution.fates.values()) == counts.tolist()
+    assert counts.all() and list(evolution.effects.values()) == counts.tolist()
 
 
-def test_fates_follow_phases_and_islands():
+def test_effects_follow_phases_and_islands():
     phases = cl.Phases(
         {0: cl.CGP(10, cl.Generational(10)), 5: cl.CGP(10, cl.Generational(10), "one_point", 1)}
     )

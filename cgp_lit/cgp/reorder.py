@@ -60,12 +60,12 @@ def reorder(genome: Array, layout: Layout, rng: Array) -> Array:
 @kernel(_nrt=True)
 def reorder_members(arguments: Any) -> None:
     """The prelude that reorders every member."""
-    population, layout, bench = unpacked(arguments)
+    population, layout, workspace = unpacked(arguments)
     for row in population.order[: len(population.order) - len(population.mothers)]:
         addresses, notes = reorder(population.genomes[row], layout, population.rng), population.notes[row]
         each, old = len(notes) // layout.nodes, notes.copy()  # bytes for each node
         for node in range(layout.nodes if each else 0):
             place = addresses[layout.inputs + node] - layout.inputs
             move(old[node * each : (node + 1) * each], notes[place * each :])
-        instructions, _, _ = lower(population.genomes[row], layout, bench.code)
-        remember(bench, instructions, population.cost[row], population.other_costs[row])
+        instructions, _, _ = lower(population.genomes[row], layout, workspace.code)
+        remember(workspace, instructions, population.cost[row], population.other_costs[row])

@@ -94,15 +94,15 @@ def _scoring(arity: int, words: int) -> Any:
     count_wrong = _counter(arity, words)
 
     def score_due(arguments: Any) -> None:
-        population, layout, bench = unpacked(arguments)
+        population, layout, workspace = unpacked(arguments)
         tally, cursor, parent = population.tally[0], population.cursor[0], population.order[0]
-        values = at(bench.machine.scratch.ctypes.data, 0)
+        values = at(workspace.machine.scratch.ctypes.data, 0)
         route = layout.route[: follow(population.genomes[parent], layout)]
-        load_inputs(bench.target, values, 0, words)
+        load_inputs(workspace.target, values, 0, words)
         for row in population.order[cursor["first"] : cursor["last"]]:
             genome, cost, size = population.genomes[row], population.cost[parent], population.size[parent]
             if row == parent or not is_followed(genome, layout):
-                cost, size = float(count_wrong(genome, layout, route, bench.target, values)), 0
+                cost, size = float(count_wrong(genome, layout, route, workspace.target, values)), 0
                 if cost <= max(population.cost[parent], population.cost[BEST]):
                     size = find_active(genome, layout, layout.found[0]) + live_inputs(layout)
                 tally["computed"] += 1

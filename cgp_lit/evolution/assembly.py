@@ -16,13 +16,13 @@ from .batches import LookAhead
 from .breeding import Breeding, creating, crossing, mutating
 from .context import Context, Keeps, context_of, shared, surroundings_for
 from .learning import follow_father, inherit, learning, wipe
-from .members import Roster, complaints, listing, vet_picker
+from .members import MemberTable, complaints, listing, vet_picker
 from .operators import Operator
 from .representations import Representation
-from .scoring import bench_for, costs_as_errors, erring, population_for, scoring
+from .scoring import costs_as_errors, erring, population_for, scoring, workspace_for
 from .selection import Pairing, choosing
 from .strategies import Rules
-from .survival import best, crown, promote
+from .survival import best, keep_fittest, promote
 from .vetting import guarding, spare_layout, trespass, vet
 from ..machine.binding import Bound, bind, bind_python
 from ..machine.kernels import Array, is_ours
@@ -59,13 +59,13 @@ class Assembly:
             else problem.for_run(form.instructions)
         )
         self.population = population_for(self.problem, form, rules.members, rules.children, seed, self.keeps)
-        self.bench, self.rescored = bench_for(self.problem, form), rules.contenders * problem.noisy
+        self.workspace, self.rescored = workspace_for(self.problem, form), rules.contenders * problem.noisy
         self.rounding = (
             rounding_of(problem).typical if isinstance(getattr(problem, "loss", None), Loss) else 0.0
         )
         self.around: Any = None
         if seeing := [op for op in operators if "context" in op.wants or op.learn or op.keeps != Keeps()]:
-            rooms = self.population, self.keeps, self.bench.code, self.bench.machine
+            rooms = self.population, self.keeps, self.workspace.code, self.workspace.machine
             self.around = surroundings_for(problem, form, *rooms, not all(op.built_in for op in seeing))
         self.parts: dict[int, tuple[Bound, Operator | None, bool]] = {}
         self.known: dict[int, Any] = {}
@@ -138,9 +138,9 @@ def create_step(run: Assembly, recipe: Breeding, form: Representation, first: in
     return parts
 
 # %% ../../nbs/evolution/31_assembly.ipynb #f6373f7a
-def _roster(
+def _member_table(
     run: Assembly, form: Representation, operator: Operator, count: int
-) -> tuple[Roster, list[Bound]]:
+) -> tuple[MemberTable, list[Bound]]:
     problem, errors, parts = run.problem, None, []
     if "errors" in operator.wants:
         what, rows = f"The {operator.kind} {operator.name!r}", problem.target.rows * problem.outputs
@@ -152,27 +152,35 @@ def _roster(
         errors = np.zeros((rows or len(problem.costs), count))
         fill = erring(form.lower, problem.row_errors) if rows else costs_as_errors
         parts.append(
-            run.part(run.bind(fill, run.population, form.layout, run.bench, errors), scores=bool(rows))
+            run.part(run.bind(fill, run.population, form.layout, run.workspace, errors), scores=bool(rows))
         )
     reals, wholes = np.zeros((2 + max(2, len(problem.costs)), count)), np.zeros((4, count), np.int64)
-    roster = Roster(reals, wholes, None if errors is None else errors.T, "only fitness" in operator.wants)
-    vet_picker(operator, roster, run.population.rng)
-    return roster, parts
+    member_table = MemberTable(
+        reals, wholes, None if errors is None else errors.T, "only fitness" in operator.wants
+    )
+    vet_picker(operator, member_table, run.population.rng)
+    return member_table, parts
 
 # %% ../../nbs/evolution/31_assembly.ipynb #a595301f
 def choose_step(run: Assembly, recipe: Breeding, form: Representation) -> list[Bound]:
     """Gives each child its parents."""
     population, rules, selection = run.population, run.rules, run.rules.selections[0]
-    parts = [run.part(run.bind(prelude, population, form.layout, run.bench)) for prelude in recipe.preludes]
-    roster, gathering = _roster(run, form, selection, rules.members)
+    parts = [
+        run.part(run.bind(prelude, population, form.layout, run.workspace)) for prelude in recipe.preludes
+    ]
+    member_table, gathering = _member_table(run, form, selection, rules.members)
     twins = bool(recipe.twins and not recipe.random_mate)
     own_father = bool(recipe.crossover) and not twins and not recipe.random_mate
     pairing = Pairing(recipe.crossover_rate, twins, bool(recipe.random_mate), 1 + own_father)
     picks = np.zeros(pairing.picks_each * rules.children + twins * (rules.children % 2), np.uint32)
     settings: Any
     if selection.wants & {"count", "python"}:
-        gathering.append(run.part(listing(selection, population, roster, picks, run.bind), selection))
-        choose, roster, settings = choosing(), roster._replace(errors=None, only_fitness=True), ((), (), ())
+        gathering.append(run.part(listing(selection, population, member_table, picks, run.bind), selection))
+        choose, member_table, settings = (
+            choosing(),
+            member_table._replace(errors=None, only_fitness=True),
+            ((), (), ()),
+        )
     else:
         choose, settings = (
             choosing(selection.function, complaints(selection)[1]),
@@ -181,7 +189,7 @@ def choose_step(run: Assembly, recipe: Breeding, form: Representation) -> list[B
     return [
         *parts,
         *gathering,
-        run.part(run.bind(choose, population, roster, picks, pairing, settings), selection),
+        run.part(run.bind(choose, population, member_table, picks, pairing, settings), selection),
     ]
 
 
@@ -189,14 +197,16 @@ def survive_step(run: Assembly, recipe: Breeding, form: Representation) -> list[
     """Lets the operators learn, and then picks the next members."""
     population, rules, pool = run.population, run.rules, len(run.population.order)
     parts = [p for op in recipe.operators if op.learn for p in _learn_parts(run, recipe, form, op)]
-    roster, gathering = _roster(run, form, rules.survival, pool)
+    member_table, gathering = _member_table(run, form, rules.survival, pool)
     picks = np.zeros(rules.members, np.uint32)
     parts += [
         *gathering,
-        run.part(listing(rules.survival, population, roster, picks, run.bind), rules.survival),
+        run.part(listing(rules.survival, population, member_table, picks, run.bind), rules.survival),
     ]
     parts.append(run.part(run.bind(promote, population, picks, np.zeros((3, pool), np.int64))))
-    return parts + ([run.part(run.bind(crown, population, rules.members))] if run.problem.noisy else [])
+    return parts + (
+        [run.part(run.bind(keep_fittest, population, rules.members))] if run.problem.noisy else []
+    )
 
 # %% ../../nbs/evolution/31_assembly.ipynb #52a91d51
 def vary_step(run: Assembly, recipe: Breeding, form: Representation) -> list[Bound]:
@@ -244,7 +254,7 @@ def score_step(run: Assembly, form: Representation) -> list[Bound]:
     """Gives the individuals under the cursor their costs."""
     problem, parts = run.problem, []
     if isinstance(problem, Task) and problem.source:
-        look_ahead = LookAhead(problem, form, run.population, run.bench, run.rescored)
+        look_ahead = LookAhead(problem, form, run.population, run.workspace, run.rescored)
         parts.append(run.part(bind_python(look_ahead), scores=True))
     elif isinstance(problem, Task) and problem.function is None:
         raise ValueError("This task has no cost function. Give it one, or tell its costs to a cl.AskTell.")
@@ -252,7 +262,7 @@ def score_step(run: Assembly, form: Representation) -> list[Bound]:
         score = form.shortcut
     else:
         score = scoring(form.lower, problem.score, problem.noisy, len(problem.costs) > 1)
-    return [*parts, run.part(run.bind(score, run.population, form.layout, run.bench), scores=True)]
+    return [*parts, run.part(run.bind(score, run.population, form.layout, run.workspace), scores=True)]
 
 # %% ../../nbs/evolution/31_assembly.ipynb #a7e3f5b0
 class Steps(NamedTuple):
@@ -263,11 +273,11 @@ class Steps(NamedTuple):
     score: Array
     survive: Array
     rescored: int  # members that are scored again in each generation, because the cost is noisy
-    fates: Array  # the counts of better, equal and worse children
+    effects: Array  # the counts of better, equal and worse children
     rounding: float  # costs that differ by no more are equal
 
 
-def steps_for(run: Assembly, recipe: Breeding, form: Representation, fates: Array) -> Steps:
+def steps_for(run: Assembly, recipe: Breeding, form: Representation, effects: Array) -> Steps:
     """The steps of a phase with this recipe and representation."""
     lists = (
         choose_step(run, recipe, form),
@@ -276,4 +286,4 @@ def steps_for(run: Assembly, recipe: Breeding, form: Representation, fates: Arra
         survive_step(run, recipe, form),
     )
     choose, vary, score, survive = (np.array([part[:2] for part in parts], np.int64) for parts in lists)
-    return Steps(choose, vary, score, survive, run.rescored, fates, run.rounding)
+    return Steps(choose, vary, score, survive, run.rescored, effects, run.rounding)

@@ -20,7 +20,7 @@ import numpy as np
 
 from .population import Population
 from .representations import Representation
-from .scoring import REMEMBERED, Bench, fingerprint, noise_seed
+from .scoring import REMEMBERED, Workspace, fingerprint, noise_seed
 from ..problems.tasks import Task
 from ..programs.program import Program, from_code
 
@@ -38,13 +38,13 @@ class LookAhead:
     """The step that gets the next `task.source.most` costs, and lets the scoring go no further than those."""
 
     def __init__(
-        self, task: Task, form: Representation, population: Population, bench: Bench, rescored: int
+        self, task: Task, form: Representation, population: Population, workspace: Workspace, rescored: int
     ) -> None:
-        self.task, self.form, self.population, self.bench, self.rescored = (
+        self.task, self.form, self.population, self.workspace, self.rescored = (
             task,
             form,
             population,
-            bench,
+            workspace,
             rescored,
         )
         self.generation, self.unanswered = -1, 0
@@ -65,23 +65,26 @@ class LookAhead:
         cursor["last"] = min(cursor["last"], cursor["first"] + waiting - self.unanswered)
 
     def fetch(self, places: Sequence[int]) -> None:
-        population, bench, answers, wanted = (
+        population, workspace, answers, wanted = (
             self.population,
-            self.bench,
+            self.workspace,
             vars(self.task)["answers"],
             dict[Question, None](),
         )
         answers.clear()
         for place in places:
             genome = population.genomes[population.order[place]]
-            rows = self.form.lower(genome, self.form.layout, bench.code)[0] + self.task.outputs
+            rows = self.form.lower(genome, self.form.layout, workspace.code)[0] + self.task.outputs
             question = (
-                bench.code[:rows].tobytes(),
+                workspace.code[:rows].tobytes(),
                 int(noise_seed(population, place)) if self.task.noisy else 0,
             )
-            mark = fingerprint(bench.code, rows)
-            if not self.task.noisy and int(bench.fingerprints[entry := mark % REMEMBERED]) == mark:
-                answers[question] = [bench.costs[entry], *bench.other_costs[entry]]  # it may yet be forgotten
+            mark = fingerprint(workspace.code, rows)
+            if not self.task.noisy and int(workspace.fingerprints[entry := mark % REMEMBERED]) == mark:
+                answers[question] = [
+                    workspace.costs[entry],
+                    *workspace.other_costs[entry],
+                ]  # it may yet be forgotten
             else:
                 wanted[question] = None
         answers.update(zip(wanted, self.task.source(list(wanted)), strict=True))

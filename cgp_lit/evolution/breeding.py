@@ -31,7 +31,9 @@ class Breeding:
     mutate_crossed: bool = True  # if not, a child is either crossed or mutated
     twins: bool = True  # a crossed pair has two children, with their roles exchanged
     random_mate: bool = False  # the father is a fresh random genome
-    preludes: tuple[Any, ...] = ()  # steps on (population, layout, bench), taken before parents are chosen
+    preludes: tuple[
+        Any, ...
+    ] = ()  # steps on (population, layout, workspace), taken before parents are chosen
     creation: Operator | None = None
 
     @property

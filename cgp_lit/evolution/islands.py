@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from .breeding import Breeding
-from .fates import named_fates
+from .effects import named_effects
 from .history import MOST_LINES
 from .loop import Evolution, Search
 from .population import BEST
@@ -58,7 +58,7 @@ class Archipelago(Evolution):
     def __init__(self, problem: Problem, search: "Islands", seed: int) -> None:
         self.settings, self.merge_at = search, 2**62 if search.merge_at is None else search.merge_at
         super().__init__(problem, search, seed)
-        each = self.population.genomes.nbytes // search.count + self.assembly.bench.machine.scratch.nbytes
+        each = self.population.genomes.nbytes // search.count + self.assembly.workspace.machine.scratch.nbytes
         fits_in_memory(f"{search.count} islands", search.count * each)
         self.islands = [search.search.start(problem, spawn(seed, "island", k)) for k in range(search.count)]
         for island in self.islands:
@@ -94,8 +94,10 @@ class Archipelago(Evolution):
     finished = property(
         lambda self: min(h.generations - bool(h.population.tally["waiting"][0]) for h in self.homes)
     )
-    fates = property(
-        lambda self: named_fates(self.recipes, sum((i.fate_counts for i in self.counted), self.fate_counts))
+    effects = property(
+        lambda self: named_effects(
+            self.recipes, sum((i.effect_counts for i in self.counted), self.effect_counts)
+        )
     )
     log = property(lambda self: np.concatenate([_log_apart(self), self.history.lines]))
 

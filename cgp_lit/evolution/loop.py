@@ -16,7 +16,7 @@ import numpy as np
 from .assembly import Assembly, Steps, create_step, steps_for
 from .breeding import Breeding
 from .context import blank
-from .fates import count_fates, named_fates
+from .effects import count_effects, named_effects
 from .history import History, record
 from .population import BEST, Population, reset
 from .representations import Representation
@@ -73,7 +73,7 @@ def score_some(steps: Steps, population: Population, evaluations: int) -> None:
     cursor["first"], cursor["last"] = first, first + min(end - first, evaluations - tally["evaluations"])
     take(steps.score, population)
     if first >= members:
-        count_fates(population, first - members, children - tally["waiting"], steps.fates, steps.rounding)
+        count_effects(population, first - members, children - tally["waiting"], steps.effects, steps.rounding)
 
 # %% ../../nbs/evolution/09_loop.ipynb #1e97e5d1
 _IMPLIED = ("strategy", "encoding", "crossover_rate", "mutation_rate")
@@ -128,7 +128,7 @@ class Stateful:
     assembly: Assembly
     population: Population
     history: History
-    fate_counts: Array
+    effect_counts: Array
     restored_cost = np.nan  # the best one's, when a state was taken over
     failed = False  # an operator raised an error, and may have left any genome in pieces
 
@@ -150,9 +150,13 @@ class Stateful:
 
     def state(self) -> dict[str, Array]:
         """All that changes during a run. A new run with the same settings can `restore` it and carry on."""
-        bench, around = self.assembly.bench, self.assembly.around
-        state = self.population._asdict() | {"fates": self.fate_counts, "log": self.history.lines}
-        state |= {"fingerprints": bench.fingerprints, "costs": bench.costs, "remembered": bench.other_costs}
+        workspace, around = self.assembly.workspace, self.assembly.around
+        state = self.population._asdict() | {"fates": self.effect_counts, "log": self.history.lines}
+        state |= {
+            "fingerprints": workspace.fingerprints,
+            "costs": workspace.costs,
+            "remembered": workspace.other_costs,
+        }
         state |= {"memos": around.memos} if self.assembly.keeps.memo else {}
         state |= {"memory": around.memory} if self.assembly.keeps.memory else {}
         return {name: array for name, array in state.items() if name != "cursor"}
@@ -178,8 +182,8 @@ class Evolution(Stateful):
         )
         self.assembly = run = Assembly(problem, self.rules, self.recipes, forms, seed)
         self.population, self.representation, self.history = run.population, run.forms[0], History()
-        self.fate_counts = np.zeros((len(phases), 2, 3), np.int64)
-        parts = zip(self.recipes, run.forms, self.fate_counts, strict=True)
+        self.effect_counts = np.zeros((len(phases), 2, 3), np.int64)
+        parts = zip(self.recipes, run.forms, self.effect_counts, strict=True)
         self.phases = list(zip(starts, [steps_for(run, *part) for part in parts], strict=True))
         self.create = create_step(run, self.recipes[0], self.representation, 0, self.rules.members)
         begin(self, seed)
@@ -208,7 +212,7 @@ class Evolution(Stateful):
     program = property(
         lambda e: program_from(e.genome, e.representation.to_program, e.assembly.problem.finish)
     )
-    fates = property(lambda self: named_fates(self.recipes, self.fate_counts))
+    effects = property(lambda self: named_effects(self.recipes, self.effect_counts))
     islands: Sequence["Evolution"] = ()  # the runs that this one is made of
     homes = property(lambda self: [self])  # those that hold its present members
 
@@ -217,7 +221,7 @@ def begin(evolution: Evolution, seed: int) -> None:
     """Forget the past, and create the first members."""
     run, evolution.seed = evolution.assembly, seed
     reset(run.population, seed)
-    evolution.fate_counts[:], evolution.history.used[:], run.bench.fingerprints[:] = 0, 0, 0
+    evolution.effect_counts[:], evolution.history.used[:], run.workspace.fingerprints[:] = 0, 0, 0
     if run.keeps.memory:
         run.around.memory[:] = blank(run.keeps.memory)
     for part in evolution.create:

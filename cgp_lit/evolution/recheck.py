@@ -80,8 +80,8 @@ Costs = Callable[[], list[float]]
 
 
 def _by_second_evaluator(run: Assembly) -> Costs:
-    problem, form, genomes, code = run.problem, run.forms[0], run.population.genomes, run.bench.code
-    columns, outputs, first = problem.columns, problem.outputs, run.bench.machine
+    problem, form, genomes, code = run.problem, run.forms[0], run.population.genomes, run.workspace.code
+    columns, outputs, first = problem.columns, problem.outputs, run.workspace.machine
     routines = np.array([routine(p) for p in problem.primitives]) if form.recurrent else first.routines
     values = np.empty((form.instructions, 1 if form.recurrent else first.scratch.shape[1]))
     spare = Spare(values, np.empty_like(first.slots), routines, np.zeros((outputs, columns.shape[1])))
@@ -103,14 +103,16 @@ def _by_second_evaluator(run: Assembly) -> Costs:
 
 # %% ../../nbs/evolution/46_recheck.ipynb #39fcc4d9
 def _by_scoring_again(run: Assembly) -> Costs:
-    problem, form, genomes, bench = run.problem, run.forms[0], run.population.genomes, run.bench
+    problem, form, genomes, workspace = run.problem, run.forms[0], run.population.genomes, run.workspace
     if isinstance(problem, Task) and problem.source:
         problem = with_source(problem, None).for_run(form.instructions)
     alone = new_population(1, 0, form.length, form.dtype, 0, len(problem.costs))
     alone.cursor["last"] = 1
-    memory = {name: np.zeros_like(getattr(bench, name)) for name in ("fingerprints", "costs", "other_costs")}
+    memory = {
+        name: np.zeros_like(getattr(workspace, name)) for name in ("fingerprints", "costs", "other_costs")
+    }
     score = scoring(form.lower, problem.score, False, len(problem.costs) > 1)
-    step = run.bind(score, alone, form.layout, bench._replace(target=problem.target, **memory))
+    step = run.bind(score, alone, form.layout, workspace._replace(target=problem.target, **memory))
 
     def costs() -> list[float]:
         alone.genomes[0], memory["fingerprints"][:] = genomes[BEST], 0

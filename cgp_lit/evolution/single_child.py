@@ -15,7 +15,7 @@ import numpy as np
 from .context import Context, Keeps, context_of, surroundings_for
 from .population import NO_FATHER
 from .representations import Representation
-from .scoring import bench_for, population_for
+from .scoring import population_for, workspace_for
 from .vetting import check_encoding, spare_layout, trespass, vet
 from ..machine.kernels import Array
 from ..machine.random import stream
@@ -29,14 +29,16 @@ def staged(
     """A copy of the first parent, and its context, with room for all that `operator` keeps."""
     problem, keeps = problem.for_run(form.instructions), operator.keeps if operator else Keeps()
     in_full = bool(operator and (operator.learn or not operator.built_in))
-    population, bench = population_for(problem, form, 2, 1, 0, keeps), bench_for(problem, form)
+    population, workspace = population_for(problem, form, 2, 1, 0, keeps), workspace_for(problem, form)
     population.genomes[:3] = np.stack([parents[0], parents[-1], parents[0]])
     population.fathers[0], population.tally["generation"] = 1 if parents[1:] else NO_FATHER, 1
     for row in range(2 if in_full else 0):
-        instructions, population.size[row], _ = form.lower(population.genomes[row], form.layout, bench.code)
-        cost, _ = problem.score(bench.code, instructions, bench.machine, bench.target)
+        instructions, population.size[row], _ = form.lower(
+            population.genomes[row], form.layout, workspace.code
+        )
+        cost, _ = problem.score(workspace.code, instructions, workspace.machine, workspace.target)
         population.cost[row] = cost if np.isfinite(cost) else np.inf
-    around = surroundings_for(problem, form, population, keeps, bench.code, bench.machine, in_full)
+    around = surroundings_for(problem, form, population, keeps, workspace.code, workspace.machine, in_full)
     if not form.with_notes:
         around.notes[:] = around.blank_note
     return population.genomes[2], context_of.py_func(0, False, population, around)  # type: ignore[attr-defined]

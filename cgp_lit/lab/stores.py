@@ -68,7 +68,7 @@ def _line(outcome: Outcome, key: int) -> bytes:
             raise ValueError(f"A store keeps numbers and text by name, but measure gave {name!r}: {value!r}.")
     curves = [{name: curve.tolist() for name, curve in outcome.curves.items()}] * bool(outcome.curves)
     record = json.dumps(
-        [outcome.key, row, outcome.steps.tolist(), outcome.fates, *curves], separators=(",", ":")
+        [outcome.key, row, outcome.steps.tolist(), outcome.effects, *curves], separators=(",", ":")
     )
     text = f"{record}\t{outcome.as_text().program}".encode()
     return b"\n%08x\t%b" % (zlib.crc32(text, key), text)  # the break comes first, and so ends any torn line
@@ -80,12 +80,12 @@ def _outcomes(lines: Iterator[bytes], key: int) -> Iterator[Outcome]:
         if check == b"%08x" % zlib.crc32(text, key):
             with suppress(ValueError, TypeError):
                 record, program = text.decode().split("\t")
-                (problem, arm, run), row, steps, fates, *more = json.loads(record)
+                (problem, arm, run), row, steps, effects, *more = json.loads(record)
                 row = {
                     sys.intern(name): value for name, value in row.items()
                 }  # or each run has its own names
                 curves = {name: np.array(curve, float) for name, curve in dict(*more).items()}
-                yield Outcome((problem, arm, run), row, program, np.array(steps, float), fates, curves)
+                yield Outcome((problem, arm, run), row, program, np.array(steps, float), effects, curves)
 
 # %% ../../nbs/lab/10_stores.ipynb #1361dce8
 def store_file(path: str | os.PathLike[str]) -> Path:

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..evolution.fates import FATES
+from ..evolution.effects import EFFECTS
 from . import statistics
 from .differences import differences
 from .exact_runs import as_counted, program_found
@@ -208,14 +208,14 @@ def _children(study: "Study", as_text: bool) -> Any:
     counts: dict[tuple[str, str], Any] = {}
     for arm, outcomes in study.outcomes.items():
         for outcome in outcomes:
-            for operator, fates in outcome.fates.items():
-                counts[arm, operator] = np.add(counts.get((arm, operator), 0), fates)
+            for operator, effects in outcome.effects.items():
+                counts[arm, operator] = np.add(counts.get((arm, operator), 0), effects)
     rows: Rows = {}
-    for key, fates in counts.items():
-        total = int(fates.sum())
+    for key, effects in counts.items():
+        total = int(effects.sum())
         shares = {
             name: f"{share:.2%}" if as_text else share
-            for name, share in zip(FATES, fates / total, strict=True)
+            for name, share in zip(EFFECTS, effects / total, strict=True)
         }
         rows[key] = {"children": f"{total:,}" if as_text else total} | shares
     return _frame(rows, ["arm", "operator"])

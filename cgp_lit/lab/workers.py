@@ -78,7 +78,7 @@ class Outcome(NamedTuple):
     row: dict[str, Any]  # its line in the table of runs
     program: str | Callable[[], Program]  # as JSON, or still to be built
     steps: Array  # rows of generation, evaluations, best cost
-    fates: dict[str, list[int]]  # for each operator, its children that were better, equal and worse
+    effects: dict[str, list[int]]  # for each operator, its children that were better, equal and worse
     curves: Mapping[str, Array] = {}  # for each statistic, rows of generation, evaluations, value
 
     def as_text(self) -> "Outcome":
@@ -112,7 +112,7 @@ def outcome_of(experiment: Experiment, key: RunKey, run: Evolution, curves: dict
     if experiment.measure and result:
         row |= experiment.measure(result, run.problem)
     program = partial(program_from, genome, run.representation.to_program, run.assembly.problem.finish)
-    outcome = Outcome(key, row, program, _steps(run.log), run.fates, curves)
+    outcome = Outcome(key, row, program, _steps(run.log), run.effects, curves)
     return outcome if genome.nbytes <= 1500 and run.problem is experiment.problem else outcome.as_text()
 
 # %% ../../nbs/lab/05_workers.ipynb #70cc9a30

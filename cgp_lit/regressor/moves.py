@@ -34,13 +34,13 @@ from cgp_lit.regressor.formulas import (
 from .tape import EXPONENT, Dataset, Tape, values_of
 from cgp_lit.regressor.terms import (
     Filling,
-    Shelf,
+    Library,
     as_term,
     bred,
     functions,
     gains,
+    library_of,
     opening,
-    shelf_of,
     stretched,
 )
 
@@ -51,9 +51,9 @@ class Kit:
 
     dataset: Dataset  # what formulas are fitted to
     plain: Dataset  # the same rows, never logged
-    rows: slice  # where those rows are in the shelves
-    shelves: Sequence[Shelf]
-    brackets: Sequence[Shelf]  # of logarithms
+    rows: slice  # where those rows are in the libraries
+    libraries: Sequence[Library]
+    brackets: Sequence[Library]  # of logarithms
     inputs: Sequence[int]  # to draw from; useful ones are listed more than once
     search: Search
     rng: Random
@@ -150,24 +150,26 @@ def _way_in(part: Formula, kit: Kit) -> Callable[[float, Factors], Formula]:
 BREEDING = 0.02  # the share of new terms that are bred
 
 
-def _term_for(holed: Formula, formula: Formula, kit: Kit, shelves: Sequence[Shelf] = ()) -> Factors:
+def _term_for(holed: Formula, formula: Formula, kit: Kit, libraries: Sequence[Library] = ()) -> Factors:
     if (chance := kit.rng.random()) < BREEDING:
         problem = Filling(holed, kit.dataset, kit.some_inputs(6))
         return bred(problem, kit.search, kit.dataset, kit.rng.getrandbits(32))
-    shelf, rows = kit.rng.choice(shelves or kit.shelves), kit.rows
+    library, rows = kit.rng.choice(libraries or kit.libraries), kit.rows
     if chance > 0.9:
         parts = [term for _, part in sums(formula) for _, f in part for term in (f, *zip(f), ((part, 1.0),))]
         terms = [
             as_term(power_of(((1.0, t),), kit.rng.choice((1.0, 1.0, 2.0))), kit.dataset)
             for t in kit.rng.choices(parts, k=6)
         ]
-        shelf, rows = shelf_of(terms, kit.plain), slice(None)
-    return _one_of_the_best(shelf, rows, holed, kit)
+        library, rows = library_of(terms, kit.plain), slice(None)
+    return _one_of_the_best(library, rows, holed, kit)
 
 
-def _one_of_the_best(shelf: Shelf, rows: slice, holed: Formula, kit: Kit) -> Factors:
-    merit = np.log(1.001 - gains(shelf, opening(holed, kit.dataset), rows)) + 0.5 * kit.price * shelf.sizes
-    return shelf.terms[int(merit.argsort()[min(int(kit.rng.expovariate(1.0)), len(merit) - 1)])]
+def _one_of_the_best(library: Library, rows: slice, holed: Formula, kit: Kit) -> Factors:
+    merit = (
+        np.log(1.001 - gains(library, opening(holed, kit.dataset), rows)) + 0.5 * kit.price * library.sizes
+    )
+    return library.terms[int(merit.argsort()[min(int(kit.rng.expovariate(1.0)), len(merit) - 1)])]
 
 
 def add_term(formula: Formula, kit: Kit) -> Formula | None:
@@ -222,7 +224,9 @@ def modulate(formula: Formula, kit: Kit) -> Formula | None:
         j, product = rng.choice(own)
         c, factors = c * _average(factors[j], kit), spliced(factors, j)
     else:
-        product = _term_for(replaced(formula, path, (*part, (0.0, factors))), formula, kit, kit.shelves[4:6])
+        product = _term_for(
+            replaced(formula, path, (*part, (0.0, factors))), formula, kit, kit.libraries[4:6]
+        )
     if not product:
         return None
     largest = max(abs(p) for _, p in product) / rng.choice((1, 1, -1, -1, 2, -2))
