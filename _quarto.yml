@@ -22,7 +22,7 @@ website:
     left:
       - {text: Tutorial, href: guides/01_tutorial.ipynb}
       - {text: Widgets, href: widgets/00_widgets.ipynb}
-      - {text: API, href: reference/api.md}
+      - {text: API, href: reference/api/index.md}
       - {text: Glossary, href: reference/glossary.md}
       - {text: Limits, href: reference/limits.md}
   sidebar:

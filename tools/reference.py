@@ -1,21 +1,28 @@
-"""The API page, written from the package itself, so that it has every public name and argument."""
+"""The API pages, one for each public name, made from the package's docstrings and signatures.
 
+`python tools/reference.py` writes them. They are plain Markdown, so that JupyterLab shows them as the site does.
+"""
+
+import doctest
 import inspect
+import json
 import re
 import sys
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 
-import yaml
+from numpydoc.docscrape import NumpyDocString, Parameter
 
 import cgp_lit
 import cgp_lit.widgets
 
 NBS = Path(__file__).resolve().parents[1] / "nbs"
-WORDS = yaml.safe_load((NBS / "reference/arguments.yml").read_text(encoding="utf-8"))
-PARTS = {
+FOLDER = NBS / "reference/api"
+
+# The headings of the index, by the sub-package that defines a name.
+SUBJECTS = {
     "problems": "Problems",
     "evolution": "Running a search",
     "cgp": "Cartesian GP",
@@ -30,52 +37,126 @@ PARTS = {
     "support": "Figures and settings",
     "widgets": "Widgets",
 }
-HEAD = """---
-title: API
-description: Every public name, with its arguments.
----
 
-```{{.python .code-overflow-wrap}}
-import cgp_lit as cl
-from cgp_lit.widgets import {widgets}
-```
+# Classes that a user is handed, and never makes. Their pages show no call.
+RECEIVED = {
+    *("Benchmark", "Context", "Members", "Operator", "Replication", "Reproduction", "Run"),
+    *("Settings", "Snapshot", "Step", "Study", "Suite", "Tuned", "Widget"),
+}
 
-A class that is shown without a call is one that you receive, and do not make. A bad argument raises a `ValueError`
-that names it. The [limits](limits.md) have a page of their own."""
+# Members that only the package uses, by a class that has them or passes them on. They are left off the pages.
+INTERNAL = {
+    "Context": "probe parent_size",
+    "Operator": "function keeps learn wants",
+    "Problem": "row_errors for_run evaluate",
+    "Reproduction": "of",
+    "Run": "of census curves",
+    "Snapshot": "of census",
+    "Study": "experiment outcomes",
+    "SymbolicRegressor": "set_fit_request set_score_request",
+    "Trees": "limits",
+    "Widget": "start show draw react pose frames place say new_film",
+    "object": "representation breeding rules phases layout encoding_of code_width",
+}
 
-
-def public_names() -> dict[str, object]:
-    """Everything public, under the name that a user writes."""
-    names = {f"cl.{name}": getattr(cgp_lit, name) for name in [*cgp_lit.__all__, *cgp_lit._ON_DEMAND]}
-    return names | {f"widgets.{name}": getattr(cgp_lit.widgets, name) for name in cgp_lit.widgets.__all__}
-
-
-def received() -> dict[str, type]:
-    """The classes that a user is handed, and never has to name."""
-    return {
-        name: getattr(import_module(f"cgp_lit.{module}"), name) for name, module in WORDS["received"].items()
-    }
-
-
-def module_of(thing: object) -> ModuleType:
-    return thing if inspect.ismodule(thing) else sys.modules[getattr(thing, "function", thing).__module__]
-
-
-def chapter_of(thing: object) -> str:
-    """A link to the notebook that defines `thing`."""
-    path = re.search(r"File to edit: \S*?nbs/(\S+\.ipynb)", inspect.getsource(module_of(thing)))[1]
-    title = re.search(r'"# (.*?)(\\n)?",?\n', (NBS / path).read_text(encoding="utf-8"))[1]
-    return f"[{title}](../{path})"
+LINE = 44  # the characters of code that fit on a phone
 
 
 def parameters(thing: object) -> list[inspect.Parameter]:
     return [p for p in inspect.signature(thing).parameters.values() if p.name not in ("self", "cls")]
 
 
+def is_property(member: object) -> bool:
+    return isinstance(member, property | cached_property)
+
+
+def sections(thing: object) -> NumpyDocString:
+    """The docstring, parsed. A malformed one is all summary; tests/test_reference.py says what is wrong with it."""
+    text = inspect.getdoc(thing) or ""
+    try:
+        return NumpyDocString(text)
+    except ValueError:
+        whole = NumpyDocString("")
+        whole["Summary"] = text.splitlines()
+        return whole
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Something with a page. `title` is `cl.evolve`, `widgets.Race`, or a received class's bare name."""
+
+    title: str
+    thing: object
+
+    @property
+    def name(self) -> str:
+        return self.title.rpartition(".")[2]
+
+    @property
+    def file(self) -> str:
+        """Some disks take `settings.md` and `Settings.md` for one file, so the function's name is longer."""
+        has_twin = self.name.islower() and any(n != self.name == n.lower() for n in entries())
+        return f"{self.name}{'-function' * has_twin}.md"
+
+    @property
+    def is_received(self) -> bool:
+        return self.name in RECEIVED
+
+    @property
+    def bases(self) -> list["Entry"]:
+        """The classes that this one inherits from, and that have pages of their own."""
+        return [e for e in entries().values() if e.thing in getattr(self.thing, "__mro__", ())[1:]]
+
+    @property
+    def internal(self) -> set[str]:
+        kinds = getattr(self.thing, "__mro__", ())
+        return {name for kind in kinds for name in INTERNAL.get(kind.__name__, "").split()}
+
+    @property
+    def members(self) -> dict[str, object]:
+        """A class's public methods and properties, less those that are on the page of one of its bases."""
+        elsewhere = {kind for base in self.bases for kind in base.thing.__mro__}
+        return {
+            name: getattr(self.thing, name)
+            for kind in reversed(getattr(self.thing, "__mro__", ()))
+            if kind.__module__.startswith("cgp_lit") and kind not in elsewhere
+            for name, member in vars(kind).items()
+            if (inspect.isroutine(member) or is_property(member))
+            and not (name.startswith("_") or name in self.internal)
+        }
+
+    @property
+    def chapter(self) -> str:
+        """A link to the notebook that defines it, which nbdev names above each cell that it exports."""
+        source = inspect.getsource(sys.modules[self.thing.__module__])
+        above = re.split(rf"^(?:def|class) {self.name}\b", source, flags=re.MULTILINE)[0]
+        path = re.findall(r"^# %% \S*?nbs/(\S+\.ipynb)", above, re.MULTILINE)[-1]
+        first_cell = json.loads((NBS / path).read_bytes())["cells"][0]
+        return f"[{first_cell['source'][0].lstrip('#').strip()}](../../{path})"
+
+
+def package_class(name: str) -> type:
+    """The package's class of this name, whichever module it is in."""
+    root = Path(cgp_lit.__file__).parent
+    definition = re.compile(rf"^class {name}\b".encode(), re.MULTILINE)
+    [path] = [path for path in root.rglob("*.py") if definition.search(path.read_bytes())]
+    return getattr(import_module(".".join(path.relative_to(root.parent).with_suffix("").parts)), name)
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    """Every public name, widget and received class, by its bare name, in alphabetical order."""
+    public = [*cgp_lit.__all__, *cgp_lit._ON_DEMAND]
+    found = [Entry(f"cl.{name}", getattr(cgp_lit, name)) for name in public]
+    found += [Entry(f"widgets.{name}", getattr(cgp_lit.widgets, name)) for name in cgp_lit.widgets.__all__]
+    found += [Entry(name, package_class(name)) for name in RECEIVED - {entry.name for entry in found}]
+    return {entry.name: entry for entry in sorted(found, key=lambda entry: (entry.name.lower(), entry.name))}
+
+
 def written(parameter: inspect.Parameter) -> str:
-    """A parameter as in a call, with no annotation and no memory address."""
+    """A parameter as in a call. A default too long or too odd to type is left to the list of parameters."""
     text = str(parameter.replace(annotation=parameter.empty))
-    return re.sub(r"<function (\S+) at \w+>", r"\1", text).replace("<factory>", "...")
+    return text if len(text) <= LINE and "<" not in text else f"{parameter.name}=..."
 
 
 def signature(name: str, thing: object) -> str:
@@ -83,94 +164,148 @@ def signature(name: str, thing: object) -> str:
     kinds = [parameter.kind for parameter in parameters(thing)]
     if inspect.Parameter.KEYWORD_ONLY in kinds and inspect.Parameter.VAR_POSITIONAL not in kinds:
         parts.insert(kinds.index(inspect.Parameter.KEYWORD_ONLY), "*")
-    return f"{name}({', '.join(parts)})"
+    line = f"{name}({', '.join(parts)})"
+    return line if len(line) <= LINE else "\n".join([f"{name}(", *(f"    {part}," for part in parts), ")"])
 
 
-def table(heading: str, widths: tuple[int, int], rows: list[tuple[str, str]]) -> list[str]:
-    body = [f"| `{left}` | {' '.join(right.split())} |" for left, right in rows]
-    return ["", f"| {heading} | Meaning |", f"|{'-' * widths[0]}|{'-' * widths[1]}|", *body, ""] * bool(rows)
+def fenced(code: str) -> str:
+    return f"```python\n{code.rstrip()}\n```"
 
 
-def members(kind: type) -> dict[str, object]:
-    """The public methods and properties that the package gives a class, unless a base class has its own entry."""
-    listed = [other for other in (*public_names().values(), *received().values()) if inspect.isclass(other)]
-    elsewhere = {base for other in listed if other in kind.__mro__[1:] for base in other.__mro__}
-    ours = [b for b in reversed(kind.__mro__) if b.__module__.startswith("cgp_lit") and b not in elsewhere]
-    hidden = {*WORDS["internal"]["anywhere"], *WORDS["internal"].get(kind.__name__, ())}
-    return {
-        name: getattr(kind, name)
-        for base in ours
-        for name, member in vars(base).items()
-        if (inspect.isroutine(member) or isinstance(member, property | cached_property))
-        and name[0] != "_"
-        and name not in hidden
-    }
+def indented(text: str) -> str:
+    """Text that goes on inside an item of a list."""
+    return re.sub(r"\n(?=.)", "\n  ", text)
 
 
-class Page:
-    """The page's `text`, with what it found `unexplained`, and the explanations that it left `unused`."""
+class Writer:
+    """Turns docstrings into Markdown. In backticks, the page's `own_names` are never taken for another page's."""
 
-    def __init__(self, words: dict = WORDS) -> None:
-        self.words, self.unexplained = words, []
-        self.unused = {(owner, name) for owner, known in words["meanings"].items() for name in known}
-        names = public_names()
-        parts: dict[str, list[str]] = {part: [] for part in PARTS}
-        for name, thing in sorted(
-            (names | received()).items(), key=lambda item: item[0].split(".")[-1].lower()
-        ):
-            parts.setdefault(module_of(thing).__name__.split(".")[1], []).extend(self.entry(name, thing))
-        lines = [HEAD.format(widgets=", ".join(cgp_lit.widgets.__all__))]
-        for part, entries in parts.items():
-            lines += ["", f"## {PARTS.get(part, part)}", *entries] * bool(entries)
-        self.text = "\n".join(lines) + "\n"
+    def __init__(self, own_names: set[str]) -> None:
+        self.own_names = own_names
 
-    def meaning(self, owner: str, name: str) -> str:
-        """What an argument or attribute means: for this owner, or else wherever that name is used."""
-        for place in (owner, "anywhere"):
-            if words := self.words["meanings"].get(place, {}).get(name):
-                self.unused.discard((place, name))
-                return words
-        self.unexplained.append(f"{name} of {owner}")
-        return ""
+    def code(self, text: str) -> str:
+        """`text` as code, and as a link if it is a public name, a call of one, or a member."""
+        match = re.fullmatch(r"@?(cl\.|widgets\.)?(\w+)(?:\.(\w+))?(?:\(.*\))?", text)
+        prefix, name, member = match.groups() if match else (None, None, None)
+        if name not in entries() or (name in self.own_names and not prefix and not member):
+            return f"`{text}`"
+        entry = entries()[name]
+        if member and not inspect.isclass(entry.thing):
+            return f"`{text}`"
+        return f"[`{text}`]({entry.file}{f'#{member}' * (member in entry.members)})"
 
-    def member(self, owner: str, name: str, member: object) -> tuple[str, str]:
-        words = inspect.getdoc(member) or self.meaning(owner, name)
-        if isinstance(member, property | cached_property):
-            return name, words
-        arguments = [f"<br>`{p.name}`: {self.meaning(f'{owner}.{name}', p.name)}" for p in parameters(member)]
-        return signature(name, member), " ".join([words, *arguments])
+    def inline(self, text: str) -> str:
+        """Plain text with backticks, in which no other sign is markup."""
+        pieces = re.split(r"`+([^`]+)`+", text)
+        pieces[::2] = [re.sub(r"([\\*<\[\]$^~@]|(?<!\w)_)", r"\\\1", piece) for piece in pieces[::2]]
+        pieces[1::2] = [self.code(" ".join(piece.split())) for piece in pieces[1::2]]
+        return "".join(pieces)
 
-    def attributes(self, owner: str, kind: type, is_result: bool) -> list[tuple[str, str]]:
-        names = [*inspect.get_annotations(kind)] * is_result + self.words["attributes"].get(owner, [])
-        hidden = self.words["internal"].get(owner, ())
-        return [(name, self.meaning(owner, name)) for name in names if name not in hidden]
+    def paragraph(self, text: str) -> str:
+        if text.startswith("  "):
+            return fenced(inspect.cleandoc("\n" + text))
+        lead, *items = [" ".join(part.split()) for part in re.split(r"(?m)^ *[-*] ", text)]
+        listed = "\n".join(f"- {self.inline(item)}" for item in items)
+        return f"{self.inline(lead)}\n\n{listed}".strip()
 
-    def entry(self, name: str, thing: object) -> list[str]:
-        short = name.split(".")[-1]
-        is_result = short in self.words["results"] or short in self.words["received"]
-        lines = ["", f"### {short} {{#{name}}}", ""]
-        if not is_result:
-            lines += [
-                "```{.python .code-overflow-wrap}",
-                signature(name.removeprefix("widgets."), thing),
-                "```",
-                "",
-            ]
-        lines += [inspect.getdoc(thing), "", f"Explained in {chapter_of(thing)}."]
-        if not is_result:
-            rows = [(written(p).split("=")[0], self.meaning(short, p.name)) for p in parameters(thing)]
-            lines += table("Argument", (25, 75), rows)
-        if inspect.isclass(thing):
-            rows = self.attributes(short, thing, is_result)
-            lines += table(
-                "Member", (35, 65), rows + [self.member(short, *m) for m in members(thing).items()]
-            )
-        return lines
+    def prose(self, lines: list[str]) -> str:
+        """Paragraphs, lists and doctests."""
+        blocks = []
+        for block in re.split(r"\n\s*\n", "\n".join(lines)):
+            words, prompt, example = block.partition(">>> ")
+            example = re.sub(r" *# doctest:.*", "", example).replace(doctest.BLANKLINE_MARKER, "")
+            blocks += [self.paragraph(words.strip("\n"))] * bool(words.strip())
+            blocks += [fenced(prompt + example)] * bool(prompt)
+        return "\n\n".join(blocks)
+
+    def kind(self, text: str) -> str:
+        """What follows the colon in numpydoc. Strings and the package's classes are set as code."""
+        classes = "|".join(name for name in entries() if not name.islower())
+        pattern = rf"""`[^`]*`|("[^"]*"|'[^']*'|\b(?:cl\.)?(?:{classes})\b(?:\([^()]*\))?)"""
+        return self.inline(re.sub(pattern, lambda match: f"`{match[1]}`" if match[1] else match[0], text))
+
+    def item(self, parameter: Parameter) -> str:
+        head = [f"**`{parameter.name}`**"] * bool(parameter.name) + [self.kind(parameter.type)]
+        lines = [": ".join(filter(None, head)), self.prose(parameter.desc)]
+        return "- " + indented(
+            ("\n\n" if lines[1].startswith(("- ", "```")) else "<br>\n").join(filter(None, lines))
+        )
+
+    def docstring(self, thing: object, heading: str, call: str = "") -> list[str]:
+        """The blocks of one docstring. `heading` is the pattern of a section's title."""
+        doc = sections(thing)
+        blocks = [self.prose(doc["Summary"]), call and fenced(call), self.prose(doc["Extended Summary"])]
+        for title in ("Parameters", "Other Parameters", "Attributes", "Returns", "Yields", "Raises"):
+            if doc[title]:
+                blocks += [heading.format(title), "\n".join(map(self.item, doc[title]))]
+        for title in ("Warnings", "Notes", "References", "Examples"):
+            if doc[title]:
+                blocks += [heading.format(title), self.prose(doc[title])]
+        if doc["See Also"]:
+            blocks += [heading.format("See also"), "\n".join(map(self.related, doc["See Also"]))]
+        return [block for block in blocks if block]
+
+    def related(self, item: tuple[list[tuple[str, str]], list[str]]) -> str:
+        names = ", ".join(self.code(name) for name, _ in item[0])
+        return f"- {names}: {self.inline(' '.join(item[1]))}".removesuffix(": ")
 
 
-def api_page() -> str:
-    """The page, as Markdown."""
-    page = Page()
-    for gap in page.unexplained:
-        print(f"nbs/reference/arguments.yml does not explain {gap}.", file=sys.stderr)
-    return page.text
+def own_names(entry: Entry) -> set[str]:
+    """The names that mean something of the entry's own: itself, its members, and their arguments and attributes."""
+    docs = [sections(thing) for thing in (entry.thing, *entry.members.values())]
+    listed = [item.name for doc in docs for item in doc["Parameters"] + doc["Attributes"]]
+    return {entry.name, *entry.members, *re.findall(r"\w+", " ".join(listed))}
+
+
+def page(entry: Entry) -> str:
+    writer = Writer(own_names(entry))
+    call = "" if entry.is_received else signature(entry.title.removeprefix("widgets."), entry.thing)
+    if entry.title.startswith("widgets."):
+        call = f"from cgp_lit.widgets import {entry.name}\n\n{call}"
+    summary, *rest = writer.docstring(entry.thing, "## {}", call) or [""]
+    where = f"Explained in {entry.chapter}. [All names](index.md)."
+    blocks = [f"# {entry.title}", summary, where, *rest]
+    if entry.members or entry.bases:
+        blocks.append("## Methods and properties")
+    blocks += [f"It has those of {writer.code(base.name)}." for base in entry.bases]
+    for name, member in entry.members.items():
+        call = "" if is_property(member) else signature(f"{entry.name}.{name}", member)
+        blocks += [f"### {name}", *writer.docstring(member, "**{}**", call)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def index() -> str:
+    groups: dict[str, list[str]] = {subject: [] for subject in SUBJECTS.values()}
+    for entry in entries().values():
+        folder = entry.thing.__module__.split(".")[1]
+        summary = Writer(own_names(entry)).inline(" ".join(sections(entry.thing)["Summary"]))
+        line = f"- [`{entry.title}`]({entry.file}): {summary}"
+        groups.setdefault(SUBJECTS.get(folder, folder.capitalize()), []).append(line)
+    blocks = [
+        "# API",
+        "Every public name has a page, with the text that Shift-Tab and `help` show. The examples begin with:",
+        fenced("import numpy as np\nimport cgp_lit as cl"),
+        "A name with no prefix is a class that you receive, and do not make. A bad argument raises a `ValueError` "
+        "that names it. The [limits](../limits.md) have a page of their own.",
+    ]
+    blocks += [f"## {subject}\n\n" + "\n".join(lines) for subject, lines in groups.items() if lines]
+    return "\n\n".join(blocks) + "\n"
+
+
+def pages() -> dict[str, str]:
+    """Each page's Markdown, by the name of its file."""
+    return {"index.md": index()} | {entry.file: page(entry) for entry in entries().values()}
+
+
+def write(folder: Path = FOLDER) -> None:
+    """Write the pages, and remove those of names that are gone."""
+    made = pages()
+    folder.mkdir(exist_ok=True)
+    for stray in [path for path in folder.glob("*.md") if path.name not in made]:
+        stray.unlink()
+    for name, text in made.items():
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    write()

@@ -14,7 +14,6 @@ from nbdev.frontmatter import FrontmatterProc
 from nbdev.process import NBProcessor, Processor
 from nbdev.processors import hide_, strip_ansi
 from nbdev.quarto_render import render_quarto
-from reference import api_page
 
 ROOT = Path(__file__).resolve().parents[1]
 NBS, STAGE, SITE = ROOT / "nbs", ROOT / "_proc/.site", ROOT / "_docs"
@@ -100,7 +99,6 @@ def stage() -> None:
     """Lay out what Quarto reads."""
     shutil.rmtree(STAGE, ignore_errors=True)
     shutil.copytree(NBS, STAGE, ignore=shutil.ignore_patterns(".*", "_*", "*.yml", "results"))
-    (STAGE / "reference/api.md").write_text(api_page(), encoding="utf-8")
     pages = sorted(path.relative_to(STAGE) for path in STAGE.rglob("*") if path.suffix in (".ipynb", ".md"))
     for page in pages:
         if page.suffix == ".ipynb":
