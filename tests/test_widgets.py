@@ -18,7 +18,7 @@ X = np.random.default_rng(0).normal(size=(40, 2))
 def test_the_jumps_are_where_the_program_changes(seed):
     grid = cl.Grid(["x", "y"], ["add", "sin", "mul"], nodes=8)
     mother, father = grid.random("real", seed), grid.random("real", seed + 100)
-    edges, programs = stretches(mother, father, grid)
+    edges, programs = stretches(lambda r: cl.to_program((1 - r) * mother + r * father, grid))
 
     def at(r):
         return cl.to_program((1 - r) * mother + r * father, grid)

@@ -8,9 +8,10 @@ __all__ = ['LiveRun']
 # %% ../../nbs/widgets/03_live_run.ipynb #b0912d00
 from typing import Any
 
+from ..evolution.loop import Search
 from ..problems.regression import Regression
 from ..programs.program import Program
-from ..support.checks import whole
+from ..support.checks import instance, whole
 from .base import choice, number
 from .charts import ProgressAndFit, brief, formula, program_shot
 from .menus import METHODS, SINE, problem_menu, search_for
@@ -53,8 +54,19 @@ def _draw(self: "LiveRun") -> None:
 class LiveRun(Player):
     """Play, pause, step and rewind a run of CGP or of trees."""
 
-    def __init__(self, problem: Regression | None = None, method: str = "blend", seed: int = 0) -> None:
-        super().__init__(_settings(problem, method, seed), [])
+    def __init__(
+        self,
+        problem: Regression | None = None,
+        method: str = "blend",
+        seed: int = 0,
+        search: Search | None = None,
+    ) -> None:
+        self.given, rows = search, _settings(problem, method, seed)
+        if search is not None:
+            instance("search", search, Search, "cl.CGP(20)")
+            every = {name: control for row in rows for name, control in row.items()}
+            rows = [{name: every[name] for name in ("problem", "seed", "generations")}]
+        super().__init__(rows, [])
 
     @property
     def program(self) -> Program:
@@ -62,7 +74,7 @@ class LiveRun(Player):
         return self.film.best(self.generation)  # type: ignore[no-any-return]
 
     def new_film(self) -> Film:
-        search = search_for(
+        search = self.given or search_for(
             *(self[name] for name in ("method", "crossover_rate", "mutation_rate", "population", "size"))
         )
         last, seed = whole("Generations", self["generations"], 1, 100_000), whole("Seed", self["seed"])

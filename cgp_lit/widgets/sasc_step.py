@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..evolution.operators import Operator
 from ..machine.kernels import Array
 from ..problems.regression import Regression
 from ..programs.diagrams import short
@@ -85,7 +86,10 @@ def child_shot(step: Step) -> Shot:
 
 # %% ../../nbs/widgets/05_sasc_step.ipynb #67591923
 def _show(self: "SASCStep") -> None:
-    step, operator = self.step, self["operator"]
+    step, operator = (
+        self.step,
+        self.given.name if self.given and self["operator"] == "given" else self["operator"],
+    )
     his, hers = ("δ", "λ") if operator == "sasc" else ("", "")
 
     def pick(tree: Tree, weights: Array, point: int) -> str:
@@ -107,7 +111,7 @@ def _show(self: "SASCStep") -> None:
 DRAWN = -1
 
 
-def _controls(father: Tree, mother: Tree) -> list[dict[str, Any]]:
+def _controls(father: Tree, mother: Tree, own: Operator | None) -> list[dict[str, Any]]:
     def points(name: str, tree: Tree) -> Any:
         instance(name.lower(), tree, Tree, "cl.Tree('min(A, B)', rho=0.1)")
         size = whole(f"The size of the {name.lower()}", tree.program.size, 1, 31)
@@ -115,6 +119,7 @@ def _controls(father: Tree, mother: Tree) -> list[dict[str, Any]]:
         return choice(f"{name}'s point", {"drawn by weight": DRAWN} | subtrees)
 
     operators = {"SASC": "sasc", "SSAC": "ssac", "SAMC": "samc", "Standard": "subtree"}
+    operators = ({f"{own.name}, as given": "given"} if own else {}) | operators
     measures = {"A shared atom": "shared_atom", "Jaccard index": "jaccard", "Correlation": "correlation"}
     return [
         {"operator": choice("Operator", operators), "measure": choice("SASC's measure", measures)},
@@ -134,15 +139,19 @@ class SASCStep(Widget):
         mother: Tree = EXAMPLE_MOTHER,
         problem: Regression | None = None,
         seed: int = 5,
+        crossover: str | Operator | None = None,
     ) -> None:
-        controls = _controls(father, mother)
+        self.given = None if crossover is None else Trees(crossover=crossover).breeding.crossover
+        controls = _controls(father, mother, self.given)
         self.father, self.mother, self.seed = father, mother, whole("seed", seed)
         self.problem = problem_for(father, mother) if problem is None else problem
         super().__init__(*controls)
 
     def react(self, control: str | None) -> None:
         self.seed += control == "draw"
-        search = Trees(crossover=SASC(self["measure"]) if self["operator"] == "sasc" else self["operator"])
+        special = {"given": self.given, "sasc": SASC(self["measure"])}
+        search = Trees(crossover=special.get(self["operator"], self["operator"]))
+        self.place("disabled", measure=self["operator"] != "sasc")
         points = {
             name: None if self[name] == DRAWN else self[name] for name in ("father_point", "mother_point")
         }
