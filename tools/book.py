@@ -6,20 +6,17 @@ import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
+from chapters import ROOT, notebooks
 from nbclient import NotebookClient
+from tags import tag
 
-ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = ROOT / "cgp_lit"
 PATH = os.pathsep.join([str(Path(sys.executable).parent), str(ROOT / ".tools/bin"), os.environ["PATH"]])
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-
-
-def notebooks() -> list[Path]:
-    """Every notebook of the book."""
-    return sorted(path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
 
 
 def sh(*command: str | Path) -> None:
@@ -32,24 +29,43 @@ def sh(*command: str | Path) -> None:
         sys.exit(f"Failed: {' '.join(map(str, command))}")
 
 
-def execute(path: Path, **environment: str) -> nbformat.NotebookNode:
-    """Run a notebook in a fresh kernel, as Run All does, and return it with its outputs."""
+def execute(path: Path, carry_on: bool = False, **environment: str) -> nbformat.NotebookNode:
+    """Run a notebook in a fresh kernel, and return it with its outputs.
+
+    Any error is raised. With `carry_on`, a failed check becomes its cell's output, as it does in Run All.
+    """
     notebook = nbformat.read(path, as_version=4)
     options = {"timeout": 1800, "record_timing": False, "store_widget_state": False, "coalesce_streams": True}
-    client = NotebookClient(notebook, resources={"metadata": {"path": path.parent}}, **options)
-    # The kernel's own log is dropped; cells' errors are raised.
+    client = NotebookClient(
+        notebook, resources={"metadata": {"path": path.parent}}, force_raise_errors=not carry_on, **options
+    )
+    # The kernel's own log is dropped.
     return client.execute(stderr=subprocess.DEVNULL, env=os.environ | environment)
+
+
+def store_outputs(path: Path) -> str:
+    """Run a notebook and save it. Returns what went wrong, if anything did."""
+    try:
+        notebook = execute(path, CGP_LIT_STILLS="1")
+    except Exception as error:
+        return f"{path} failed:\n{error}"
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not is_transient(output)]
+    nbformat.write(notebook, path)
+    sh("nbdev-clean", "--fname", path.resolve())
+    return ""
 
 
 def refresh(paths: list[Path]) -> None:
     """Store fresh outputs, with widgets as stills, and without progress bars and notices."""
-    for path in paths or notebooks():
-        notebook = execute(path, CGP_LIT_STILLS="1")
-        for cell in notebook.cells:
-            if cell.cell_type == "code":
-                cell.outputs = [output for output in cell.outputs if not is_transient(output)]
-        nbformat.write(notebook, path)
-        sh("nbdev-clean", "--fname", path.resolve())
+    at_once = 1 if os.environ.get("CGP_LIT_REMAKE") else 2  # a measurement needs the machine to itself
+    with ThreadPoolExecutor(at_once) as pool:
+        failures = [failure for failure in pool.map(store_outputs, paths or notebooks()) if failure]
+    if failures:
+        sys.exit(
+            "\n\n".join([*failures, f"Notebooks that failed, and keep their old outputs: {len(failures)}."])
+        )
 
 
 def is_transient(output: nbformat.NotebookNode) -> bool:
@@ -93,9 +109,10 @@ def check() -> None:
 
 
 def prepare() -> None:
-    """Format, clean, export and lint: the step before a commit."""
+    """Format, tag, clean, export and lint: the step before a commit."""
     sh("ruff", "check", "--quiet", "--select", "I", "--fix-only", "nbs", "tests", "tools")
     sh("ruff", "format", "--quiet")
+    tag([])
     sh("nbdev-clean")
     export()
     lint()
@@ -113,10 +130,10 @@ def docs(paths: list[Path]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for command in (prepare, check, docs, refresh):
+    for command in (prepare, check, docs, refresh, tag):
         subparser = commands.add_parser(command.__name__, help=command.__doc__)
         subparser.set_defaults(command=command)
-        if command in (docs, refresh):
+        if command in (docs, refresh, tag):
             subparser.add_argument("paths", nargs="*", type=Path, help="notebooks (default: all)")
     arguments = vars(parser.parse_args())
     arguments.pop("command")(**arguments)
