@@ -46,7 +46,34 @@ PATIENCE = 1000
 
 
 class AskTell:
-    """A run that you drive: `ask` for programs, and `tell` their costs."""
+    """A run that you drive: `ask` for programs, find their costs in any way, and `tell` them.
+
+    Given the same costs, it is the run that `cl.evolve` makes.
+
+    Parameters
+    ----------
+    task : Task
+        The inputs, the primitives and the goal, usually with None for the cost.
+    search : CGP, Trees, Phases or Islands
+        How to search.
+    seed : int, default 0
+        A whole number, 0 or more, that decides every random draw.
+    start : Program, str, genome, a list of these, or Run, default none
+        What takes the place of the first random members. A str is a formula. A run gives its
+        best program, and as many of its members as there is room for.
+    checkpoint : str or path, default none
+        A file that is rewritten at each `tell`, and from which the same call carries on.
+
+    Examples
+    --------
+    Find a formula that gives 9 for 3.
+
+    >>> driver = cl.AskTell(cl.Task(None, ["x"], goal=0), cl.CGP(10, mutation_rate=0.2))
+    >>> while programs := driver.ask():
+    ...     driver.tell([abs(program.function()(3.0) - 9) for program in programs])
+    >>> driver.run.solved
+    True
+    """
 
     def __init__(
         self, task: Task, search: Search, seed: int = 0, *, start: Any = None,
@@ -68,7 +95,16 @@ class AskTell:
             self._file.save(self._watcher, 0.0)  # so that a bad path shows before any cost is paid for
 
     def ask(self) -> list[Program]:
-        """The programs whose costs are wanted next. There are none once the goal is met."""
+        """The programs whose costs are wanted next.
+
+        Asking again before a `tell` gives the same programs.
+
+        Returns
+        -------
+        list of Program
+            The programs of the next generation whose costs the run does not remember. It is empty
+            once the goal is met, or if 1,000 generations in a row brought nothing new.
+        """
         for _ in range(PATIENCE):
             if self._told.asked or self._watcher.run.solved:
                 break
@@ -76,17 +112,24 @@ class AskTell:
         return [program_in(question, self._task) for question in self._told.asked]
 
     def tell(self, costs: Iterable[Any]) -> None:
-        """Give the costs of the programs that `ask` returned, in their order. NaN is the worst cost."""
+        """Give the costs of the programs that `ask` returned. A call that is refused changes nothing.
+
+        Parameters
+        ----------
+        costs : iterable of float, or of tuple
+            A number for each program, in their order, or a tuple if the task has several costs.
+            Lower is better, and NaN is the worst.
+        """
         _tell(self, costs)
 
     @property
     def seeds(self) -> list[int]:
-        """For a noisy task, a seed for each of those programs."""
+        """For a noisy task, a list with a seed for each of the programs that `ask` returned."""
         return [seed for _, seed in self._told.asked]
 
     @property
     def run(self) -> Run:
-        """The run so far."""
+        """The `Run` so far. There is none before the first `tell`."""
         if not self._watcher.run.evaluations:
             raise ValueError("There is no run yet. First ask for programs, and tell their costs.")
         return Run.of(self._watcher.run)

@@ -24,7 +24,44 @@ from ..support.checks import between, instance
 
 # %% ../../nbs/evolution/18_context.ipynb #f8cbad98
 class Context(NamedTuple):
-    """What an operator sees, if it has a parameter called `context`."""
+    """What a crossover or a mutation sees of the run, if it has a parameter called `context`.
+
+    Attributes
+    ----------
+    generation : int
+        The generation that is being made.
+    target : numpy.ndarray
+        The answers, in the shape of the problem's `y`. It is read-only.
+    mother_cost : float
+        The mother's cost.
+    father_cost : float
+        The father's cost, or NaN if the child has none, or he is a random mate.
+    cost : float
+        In `learn`, the child's cost. Before that, NaN.
+    notes : numpy.ndarray
+        The child's notes, as in `context.notes[node]["merit"]`.
+    mother_notes : numpy.ndarray
+        The mother's, to be read.
+    father_notes : numpy.ndarray
+        The father's, to be read. For a child with no father, the mother's.
+    memo : record
+        The child's memo, as in `context.memo["point"]`.
+    memory : record
+        The run's memory, as in `context.memory["rate"]`.
+
+    Examples
+    --------
+    The child is a copy of the better parent, which here is `x * x`.
+
+    >>> @cl.crossover
+    ... def the_better(child, mother, father, layout, rng, context):
+    ...     if context.father_cost < context.mother_cost:
+    ...         for gene in range(len(child)):
+    ...             child[gene] = father[gene]
+    >>> problem = cl.Regression([1, 2, 3], [1, 4, 9], ["add", "mul"])
+    >>> the_better.cross([0, 0, 0, 1], [1, 0, 0, 1], cl.CGP(1), problem=problem).tolist()
+    [1, 0, 0, 1]
+    """
 
     generation: int
     target: Array
@@ -63,7 +100,42 @@ def charge(context: Context, evaluations: float) -> None:
 # %% ../../nbs/evolution/18_context.ipynb #12fe419b
 @kernel(_nrt=True)
 def node_outputs(genome: Array, layout: Any, context: Context) -> Array:
-    """In an operator: each node's output on each row, as nodes × rows. It counts as one evaluation."""
+    """Inside an operator: each node's output on each row of the problem's table.
+
+    A call counts as one evaluation. A `Task` has no table, and is refused.
+
+    Parameters
+    ----------
+    genome : numpy.ndarray
+        The child, the mother or the father. It must be legal.
+    layout : named tuple
+        The `layout` that the operator was handed.
+    context : Context
+        The `context` that the operator was handed.
+
+    Returns
+    -------
+    numpy.ndarray
+        Nodes × rows. For CGP it has every node, active or not; for a tree, its nodes in prefix order.
+
+    Examples
+    --------
+    This mutation moves the output to the node that comes closest to the target.
+
+    >>> @cl.mutation(encodings="integer")
+    ... def best_node(child, layout, rate, rng, context):
+    ...     outputs, lowest = cl.node_outputs(child, layout, context), np.inf
+    ...     for node in range(layout.nodes):
+    ...         error = 0.0
+    ...         for row in range(len(context.target)):
+    ...             error += abs(outputs[node, row] - context.target[row])
+    ...         if error < lowest:
+    ...             lowest, child[-1] = error, layout.inputs + node
+    >>> problem, search = cl.Regression([1, 2, 3], [1, 4, 9], ["add", "mul"]), cl.CGP(2)
+    >>> mutant = best_node.mutate([1, 0, 0, 0, 0, 0, 2], search, problem=problem)
+    >>> print(cl.to_program(mutant, search.grid(problem)))
+    x * x
+    """
     probe = context.probe
     if probe.rows == 0:
         raise ValueError("node_outputs needs a problem with a table of rows, and a Task has none.")

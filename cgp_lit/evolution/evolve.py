@@ -62,9 +62,59 @@ def evolve(
     callback: Callable[[Snapshot], bool | None] | None = None, statistics: Statistics | None = None,
     jobs: int | None = 1,
 ) -> Run:  # fmt: skip
-    """Run `search` on `problem`. On one machine, the same `seed` gives the same run.
+    """Run a search on a problem, and return the best program that it finds.
 
-    With a `checkpoint`, the run is saved to that file as it goes, and the same call carries on from it.
+    The run ends when the problem is solved, or when the first of its budgets runs out. With no
+    budget given, it gets 1,000 generations. On one machine, the same seed gives the same run.
+
+    Ctrl-C returns the run so far, marked `interrupted`. An error in one of your functions is
+    raised, and carries the run so far as `error.run`.
+
+    Parameters
+    ----------
+    problem : Regression, Circuit or Task
+        What is to be solved.
+    search : CGP, Trees, Phases or Islands
+        How to search.
+    generations : int, default 1000 if no other budget is given, and else no limit
+        A budget of generations after the first population.
+    seed : int, default 0
+        A whole number, 0 or more, that decides every random draw.
+    evaluations : int, default no limit
+        A budget of evaluations, including the first population's and those that operators make.
+    max_time : float, default no limit
+        A budget of seconds, compiling aside. The result then depends on the machine.
+    progress : bool, default True
+        Whether a run of more than a second shows a progress bar.
+    checkpoint : str or path, default none
+        A file that is rewritten every few seconds. The same call carries on from it, and may
+        have a larger budget. A file from another problem, search or seed is refused.
+    start : Program, str, genome, a list of these, or Run, default none
+        What takes the place of the first random members. A str is a formula. A run gives its
+        best program, and as many of its members as there is room for.
+    callback : callable, default none
+        A function of a `Snapshot`, called after each generation. If it returns True, the run ends.
+    statistics : dict of str to callable, default none
+        Functions of a `Snapshot` that return a number, such as `cl.diversity`.
+        Each becomes a column of `run.history`.
+    jobs : int or None, default 1
+        The number of processes that share the cost of a `Task` in plain Python, or None for all
+        cores. It does not change the result.
+
+    Returns
+    -------
+    Run
+        The best program, its cost, the last population and the history.
+
+    Examples
+    --------
+    >>> x = np.arange(1.0, 6.0)
+    >>> problem = cl.Regression(x, x**2 + x, tolerance=0.01)
+    >>> run = cl.evolve(problem, cl.CGP(20), generations=10_000, seed=1)
+    >>> run.solved
+    True
+    >>> run.program.predict([10]).round(6).tolist()
+    [110.0]
     """
     instance("problem", problem, Problem, "cl.Regression(X, y)")
     instance("search", search, Search, "cl.CGP()")

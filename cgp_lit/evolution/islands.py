@@ -174,11 +174,34 @@ def _log_apart(run: Archipelago) -> Array:
 # %% ../../nbs/evolution/21_islands.ipynb #bebae96d
 @dataclass(frozen=True, repr=False)
 class Islands(Search):
-    """`count` populations that each run `search`, on up to `jobs` threads (all cores by default).
+    """A search on several populations, which evolve apart and may exchange migrants or merge.
 
-    After generation `merge_at` they become one population, of their `merged_size` fittest members (all by default).
-    Until then, every `migrate_every` generations, each sends copies of its best `migrants` to the next.
-    None leave before generation `migrate_from`.
+    Parameters
+    ----------
+    search : CGP, Trees or Phases
+        What each island runs.
+    count : int from 1 to 1,000, default 8
+        The number of islands.
+    merge_at : int, default never
+        The last generation before the islands become one population.
+    migrate_every : int, default never
+        The generations between two migrations, until any merge.
+    migrants : int from 1 to an island's size, default 1
+        How many of an island's best are copied over the worst of the next island, in a ring.
+    merged_size : int, default all the members of all the islands
+        How many of the fittest members form the merged population. It needs `merge_at`.
+    jobs : int or None, default all cores
+        The number of threads. It does not change the result.
+    migrate_from : int, default 0
+        The earliest generation after which they migrate. It needs `migrate_every`.
+
+    Examples
+    --------
+    >>> island = cl.CGP(10, cl.Generational(20))
+    >>> search = cl.Islands(island, count=4, migrate_every=5, merge_at=20, merged_size=30)
+    >>> problem = cl.Regression([1, 2, 3], [1, 4, 9])
+    >>> [len(cl.evolve(problem, search, generations).population) for generations in (20, 21)]
+    [80, 30]
     """
 
     search: Search

@@ -84,14 +84,17 @@ class Search(ABC):
 
     @property
     @abstractmethod
-    def rules(self) -> Rules: ...
+    def rules(self) -> Rules:
+        """The strategy as the loop reads it."""
 
     @property
     @abstractmethod
-    def breeding(self) -> Breeding: ...
+    def breeding(self) -> Breeding:
+        """The operators and their rates, as the loop reads them."""
 
     @abstractmethod
-    def representation(self, problem: Problem) -> Representation: ...
+    def representation(self, problem: Problem) -> Representation:
+        """What the loop needs to know of the genomes, on this problem."""
 
     @property
     def phases(self) -> tuple[tuple[int, "Search"], ...]:
@@ -99,11 +102,44 @@ class Search(ABC):
         return ((0, self),)
 
     def start(self, problem: Problem, seed: int = 0) -> "Evolution":
-        """A run that has not begun, to be advanced step by step."""
+        """Set up a run that you advance step by step. `cl.evolve` does this for you.
+
+        Parameters
+        ----------
+        problem : Regression, Circuit or Task
+            What is to be solved.
+        seed : int, default 0
+            A whole number, 0 or more, that decides every random draw.
+
+        Returns
+        -------
+        Evolution
+            A run whose first members are not yet scored. Its `advance(generations, evaluations)` runs
+            on until either total is reached, and `cost` and `program` are the best so far.
+
+        Examples
+        --------
+        >>> evolution = cl.CGP(10).start(cl.Regression([1, 2, 3], [1, 4, 9]))
+        >>> evolution.advance(generations=5)
+        >>> evolution.generations, evolution.evaluations
+        (5, 21)
+        """
         return Evolution(problem, self, seed)
 
     def resolved(self) -> dict[str, Any]:
-        """Every setting, with the value that it has in effect. A search within this one resolves its own."""
+        """Every setting, with the value that it has in effect.
+
+        Returns
+        -------
+        dict
+            The settings by name, including those that follow from others. A search within this
+            one is left as it is, and has a `resolved` of its own.
+
+        Examples
+        --------
+        >>> cl.CGP(crossover="blend").resolved()["encoding"]
+        'real'
+        """
         return {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
 
     def __repr__(self) -> str:

@@ -24,7 +24,44 @@ from ..machine.own_code import compiled_for, frozen
 
 # %% ../../nbs/evolution/15_members.ipynb #81f727b7
 class Members(NamedTuple):
-    """The candidates of a selection or a survival. Lower is better throughout."""
+    """The candidates that a selection or a survival picks from.
+
+    Each array has an entry for every candidate. They are copies, so you may sort or overwrite them.
+
+    Attributes
+    ----------
+    cost : numpy.ndarray
+        Each candidate's cost. Lower is better, and NaN has become infinity.
+    fitness : numpy.ndarray
+        The cost plus any penalty for size. Lower is better here too.
+    size : numpy.ndarray
+        The size of its program.
+    age : numpy.ndarray
+        The generations since it was made. A child has 0.
+    lineage_age : numpy.ndarray
+        The generations since its oldest ancestor was made.
+    objectives : numpy.ndarray
+        Candidates × objectives, which are the cost and the size, or a task's several costs.
+    errors : numpy.ndarray or None
+        Candidates × rows: the absolute error on each row of each output, or a task's several
+        costs. It is None unless the operator asks for it.
+    numbers : numpy.ndarray
+        0, 1, 2 and so on, to be rearranged and returned.
+    generation : int
+        The generation that is being made.
+
+    Examples
+    --------
+    A survival sees the 3 members, and then their 2 children.
+
+    >>> @cl.survival(compiled=False)
+    ... def nosy(pool, count, rng):
+    ...     print(pool.generation, pool.age.tolist(), pool.objectives.shape)
+    ...     return pool.numbers[:count]
+    >>> search = cl.CGP(10, cl.Strategy(3, children=2, survival=nosy))
+    >>> run = cl.evolve(cl.Regression([1, 2, 3], [1, 4, 9]), search, generations=1)
+    1 [1, 1, 1, 0, 0] (5, 2)
+    """
 
     cost: Array
     fitness: Array
@@ -91,13 +128,69 @@ def _picker(kind: str, function: Any, errors: bool | None, is_compiled: bool) ->
 def selection(function: Any = None, *, errors: bool | None = None, compiled: bool = True) -> Any:
     """Make a selection from a function of `(members, rng)` that returns the number of one parent.
 
-    Or from a function of `(members, count, rng)` that returns the numbers of all `count` parents of a generation.
+    A function of `(members, count, rng)` instead returns the numbers of all `count` parents of a
+    generation. `members` is a `Members`, numbered from 0, and `rng` is for `cl.uniform`, `cl.below`
+    and `cl.normal`. Further parameters need numbers as defaults, and become the operator's settings.
+
+    Parameters
+    ----------
+    function : callable, optional
+        Your function. Use the decorator bare, or with the other arguments alone.
+    errors : bool, default True if the function itself mentions `errors`
+        Whether it gets each row's error, which means running every candidate again.
+    compiled : bool, default True
+        Whether numba compiles the function. Plain Python may do anything, and is slower.
+
+    Returns
+    -------
+    Operator
+        What `cl.Generational` and `cl.Strategy` take as `selection`.
+
+    Examples
+    --------
+    >>> @cl.selection
+    ... def better_of_two(members, rng):
+    ...     one, other = cl.below(rng, len(members.cost)), cl.below(rng, len(members.cost))
+    ...     return one if members.cost[one] <= members.cost[other] else other
+    >>> search = cl.CGP(10, cl.Generational(50, selection=better_of_two))
+    >>> cl.evolve(cl.Regression([1, 2, 3], [1, 4, 9], tolerance=0.01), search).solved
+    True
     """
     return _picker("selection", function, errors, compiled)
 
 
 def survival(function: Any = None, *, errors: bool | None = None, compiled: bool = True) -> Any:
-    """Make a survival from a function of `(pool, count, rng)` that returns the numbers of `count` survivors."""
+    """Make a survival from a function of `(pool, count, rng)` that returns the numbers of `count` survivors.
+
+    `pool` is a `Members` that holds the members and then their children, numbered from 0. A number
+    may be returned more than once. `rng` is for `cl.uniform`, `cl.below` and `cl.normal`. Further
+    parameters need numbers as defaults, and become the operator's settings.
+
+    Parameters
+    ----------
+    function : callable, optional
+        Your function. Use the decorator bare, or with the other arguments alone.
+    errors : bool, default True if the function itself mentions `errors`
+        Whether it gets each row's error, which means running every candidate again.
+    compiled : bool, default True
+        Whether numba compiles the function. Plain Python may do anything, and is slower.
+
+    Returns
+    -------
+    Operator
+        What `cl.Strategy` takes as `survival`.
+
+    Examples
+    --------
+    In the (μ, λ) strategy only children survive.
+
+    >>> @cl.survival(compiled=False)
+    ... def best_children(pool, count, rng):
+    ...     return np.lexsort([pool.fitness, pool.age])[:count]
+    >>> search = cl.CGP(10, cl.Strategy(3, children=12, survival=best_children))
+    >>> cl.evolve(cl.Regression([1, 2, 3], [1, 4, 9]), search, 5).population.age.tolist()
+    [0, 0, 0]
+    """
     return _picker("survival", function, errors, compiled)
 
 # %% ../../nbs/evolution/15_members.ipynb #be9edd96

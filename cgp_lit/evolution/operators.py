@@ -24,7 +24,36 @@ from ..support.checks import between, named, whole
 # %% ../../nbs/evolution/05_operators.ipynb #578b2150
 @dataclass(frozen=True, repr=False)
 class Operator:
-    """A creation, selection, crossover, mutation or survival."""
+    """A creation, selection, crossover, mutation or survival, as its decorator returns it.
+
+    Calling an operator with new values for its settings, as in `operator(share=0.25)`,
+    gives a copy with those values. Nothing is compiled again.
+
+    Attributes
+    ----------
+    name : str
+        The name of its function.
+    kind : str
+        "creation", "selection", "crossover", "mutation" or "survival".
+    encodings : tuple of str
+        The kinds of genome that it suits, among "integer", "real" and "tree".
+    settings : tuple of (str, float)
+        Its further parameters, with their values.
+    mirrored : bool
+        Whether the two children of a pair share their random numbers.
+
+    Examples
+    --------
+    >>> @cl.crossover
+    ... def take_head(child, mother, father, layout, rng, genes=1):
+    ...     for gene in range(genes):
+    ...         child[gene] = father[gene]
+    >>> take_head(genes=3)
+    take_head(genes=3)
+    >>> grid = cl.Grid(["x", "y"], ["add", "mul"], nodes=1)
+    >>> take_head(genes=2).cross([0, 0, 0, 2], [1, 1, 1, 2], grid).tolist()
+    [1, 1, 0, 2]
+    """
 
     name: str
     kind: str
@@ -38,12 +67,12 @@ class Operator:
 
     @property
     def built_in(self) -> bool:
-        """Is it one of the package's own?"""
+        """Whether it is one of the package's own operators."""
         return is_ours(self.function)
 
     @property
     def values(self) -> tuple[float, ...]:
-        """The settings, as the function takes them."""
+        """The values of its settings, in the order that the function takes them."""
         return tuple(value for _, value in self.settings)
 
     def __call__(self, **changes: float) -> "Operator":
@@ -60,11 +89,57 @@ class Operator:
         return f"{self.name}({', '.join(f'{name}={value}' for name, value in self.settings)})"
 
     def cross(self, mother: Any, father: Any, shape: Any, seed: int = 0, problem: Any = None) -> Array:
-        """One child of two parents."""
+        """Make one child with a crossover, outside any run.
+
+        Parameters
+        ----------
+        mother : array-like
+            The genome that the child starts as a copy of. For trees, it may be a formula.
+        father : array-like
+            The other genome, in the same encoding.
+        shape : Grid, a tree's shape, or a search
+            What the genomes mean: their `Grid`, for trees `search.shape(problem)`, or a search.
+        seed : int, default 0
+            A whole number, 0 or more, that decides every random draw.
+        problem : Regression, Circuit or Task, default none
+            The problem, if `shape` is a search. An operator that takes a context needs both.
+
+        Returns
+        -------
+        numpy.ndarray
+            The child's genome. The parents are not changed.
+        """
         return one_child(operator_for("crossover", self, {}), shape, [mother, father], (), seed, problem)
 
     def mutate(self, parent: Any, shape: Any, rate: float = 0.1, seed: int = 0, problem: Any = None) -> Array:
-        """One mutant."""
+        """Make one mutant with a mutation, outside any run.
+
+        Parameters
+        ----------
+        parent : array-like
+            The genome that the mutant starts as a copy of. For trees, it may be a formula.
+        shape : Grid, a tree's shape, or a search
+            What the genome means: its `Grid`, for trees `search.shape(problem)`, or a search.
+        rate : float from 0 to 1, default 0.1
+            The mutation rate.
+        seed : int, default 0
+            A whole number, 0 or more, that decides every random draw.
+        problem : Regression, Circuit or Task, default none
+            The problem, if `shape` is a search. An operator that takes a context needs both.
+
+        Returns
+        -------
+        numpy.ndarray
+            The mutant's genome. The parent is not changed.
+
+        Examples
+        --------
+        >>> @cl.mutation(encodings="integer")
+        ... def switch_function(child, layout, rate, rng):
+        ...     child[0] = 1 - child[0]
+        >>> switch_function.mutate([0, 0, 0, 1], cl.Grid(["x"], ["add", "mul"], nodes=1)).tolist()
+        [1, 0, 0, 1]
+        """
         rate = between("rate", rate, 0, 1)
         return one_child(operator_for("mutation", self, {}), shape, [parent], (rate,), seed, problem)
 
@@ -137,7 +212,37 @@ def _writer(
 
 
 def creation(function: Any = None, *, encodings: tuple[str, ...] = ENCODINGS) -> Any:
-    """Make a creation from a function of `(genome, layout, rng)`, which changes a random genome in place."""
+    """Make a creation from a function of `(genome, layout, rng)`.
+
+    The search makes a random genome, and the function then changes it in place. This is done
+    for the first members, and for any later newcomers. `layout` describes the genomes, and `rng`
+    is for `cl.uniform`, `cl.below` and `cl.normal`. Further parameters need numbers as defaults,
+    and become the operator's settings. numba compiles the function.
+
+    Parameters
+    ----------
+    function : callable, optional
+        Your function. Use the decorator bare, or with the other arguments alone.
+    encodings : str or tuple of str, default ("integer", "real", "tree")
+        The kinds of genome that the operator suits: one or several of those three.
+
+    Returns
+    -------
+    Operator
+        What `cl.CGP` and `cl.Trees` take as `creation`.
+
+    Examples
+    --------
+    Each node reads the one before it, so all 5 nodes and the input are active.
+
+    >>> @cl.creation(encodings="integer")
+    ... def chain(genome, layout, rng):
+    ...     for node in range(1, layout.nodes):
+    ...         genome[node * layout.width + 1] = layout.inputs + node - 1
+    >>> problem = cl.Regression([1, 2, 3], [1, 4, 9])
+    >>> cl.evolve(problem, cl.CGP(5, creation=chain), generations=0).program.size
+    6
+    """
     return _writer("creation", function, encodings)
 
 # %% ../../nbs/evolution/05_operators.ipynb #3196715d
@@ -155,7 +260,49 @@ def crossover(
     function: Any = None, *, encodings: tuple[str, ...] = ENCODINGS, mirrored: bool = False,
     notes: FirstValues = None, memo: FirstValues = None, memory: FirstValues = None, learn: Any = None,
 ) -> Any:  # fmt: skip
-    """Make a crossover from a function of `(child, mother, father, layout, rng)`, and `context` if it needs one."""
+    """Make a crossover from a function of `(child, mother, father, layout, rng)`.
+
+    `child` starts as a copy of `mother`. The function changes it in place, and returns nothing.
+    The parents are read-only. `layout` describes the genomes, and `rng` is for `cl.uniform`,
+    `cl.below` and `cl.normal`. A parameter called `context`, after `rng`, gets a `Context`.
+    Further parameters need numbers as defaults, and become the operator's settings.
+    numba compiles the function.
+
+    Parameters
+    ----------
+    function : callable, optional
+        Your function. Use the decorator bare, or with the other arguments alone.
+    encodings : str or tuple of str, default ("integer", "real", "tree")
+        The kinds of genome that the operator suits: one or several of those three.
+    mirrored : bool, default False
+        Give the second child of a pair the same random numbers as the first, with the parents
+        exchanged, so that it inherits just what the first did not.
+    notes : dict of str to float, default none
+        The numbers to keep on each node, with their first values. Children inherit them.
+    memo : dict of str to float, default none
+        The numbers to keep for each child until it is scored, with their first values.
+    memory : dict of str to float, default none
+        The numbers to keep for the whole run, with their first values.
+    learn : callable, default none
+        A function of `(child, layout, context)`, called for each of the operator's children
+        once it has a cost. It may write to the notes, the memo and the memory.
+
+    Returns
+    -------
+    Operator
+        What `cl.CGP` and `cl.Trees` take as `crossover`.
+
+    Examples
+    --------
+    >>> @cl.crossover(encodings="real")
+    ... def midpoint(child, mother, father, layout, rng):
+    ...     for gene in range(len(child)):
+    ...         child[gene] = (mother[gene] + father[gene]) / 2
+    >>> grid = cl.Grid(["x"], ["add", "mul"], nodes=1)
+    >>> midpoint.cross(np.full(4, 0.25), np.full(4, 0.75), grid).tolist()
+    [0.5, 0.5, 0.5, 0.5]
+    >>> search = cl.CGP(10, crossover=midpoint)
+    """
     return _writer("crossover", function, encodings, mirrored, learn, notes=notes, memo=memo, memory=memory)
 
 
@@ -167,5 +314,42 @@ def mutation(
     function: Any = None, *, encodings: tuple[str, ...] = ENCODINGS,
     notes: FirstValues = None, memo: FirstValues = None, memory: FirstValues = None, learn: Any = None,
 ) -> Any:  # fmt: skip
-    """Make a mutation from a function of `(child, layout, rate, rng)`, and `context` if it needs one."""
+    """Make a mutation from a function of `(child, layout, rate, rng)`.
+
+    The function changes `child` in place, and returns nothing. `layout` describes the genomes,
+    `rate` is the search's mutation rate in this generation, and `rng` is for `cl.uniform`,
+    `cl.below` and `cl.normal`. A parameter called `context`, after `rng`, gets a `Context`.
+    Further parameters need numbers as defaults, and become the operator's settings.
+    numba compiles the function.
+
+    Parameters
+    ----------
+    function : callable, optional
+        Your function. Use the decorator bare, or with the other arguments alone.
+    encodings : str or tuple of str, default ("integer", "real", "tree")
+        The kinds of genome that the operator suits: one or several of those three.
+    notes : dict of str to float, default none
+        The numbers to keep on each node, with their first values. Children inherit them.
+    memo : dict of str to float, default none
+        The numbers to keep for each child until it is scored, with their first values.
+    memory : dict of str to float, default none
+        The numbers to keep for the whole run, with their first values.
+    learn : callable, default none
+        A function of `(child, layout, context)`, called for each of the operator's children
+        once it has a cost. It may write to the notes, the memo and the memory.
+
+    Returns
+    -------
+    Operator
+        What `cl.CGP` and `cl.Trees` take as `mutation`.
+
+    Examples
+    --------
+    >>> @cl.mutation(encodings=("integer", "real"))
+    ... def one_gene(child, layout, rate, rng):
+    ...     cl.redraw(child, cl.below(rng, len(child)), layout, rng)
+    >>> problem = cl.Regression([1, 2, 3], [1, 4, 9], tolerance=0.01)
+    >>> cl.evolve(problem, cl.CGP(5, mutation=one_gene)).solved
+    True
+    """
     return _writer("mutation", function, encodings, False, learn, notes=notes, memo=memo, memory=memory)

@@ -29,7 +29,26 @@ def _lasting(search: Any) -> dict[str, Any]:
 # %% ../../nbs/evolution/20_phases.ipynb #721b6cbc
 @dataclass(frozen=True)
 class Phases(Search):
-    """A search that changes its operators during a run: `searches` maps a generation to the one used after it."""
+    """A search that changes its operators during a run.
+
+    Parameters
+    ----------
+    searches : dict of int to CGP or Trees
+        For each of some generations, the search that takes over after it. One must be at 0.
+        They may differ only in `crossover`, `crossover_rate`, `mutation`, `mutation_rate`,
+        `mutate_crossed` and `mate`, and must have the same encoding.
+
+    Examples
+    --------
+    Generations 1 to 20 use mutation alone, and the later ones also blend.
+
+    >>> warm_up = cl.CGP(10, cl.Generational(50), encoding="real")
+    >>> blending = cl.CGP(10, cl.Generational(50), crossover="blend", encoding="real")
+    >>> problem = cl.Regression([1, 2, 3], [1, 4, 9])
+    >>> phased = cl.evolve(problem, cl.Phases({0: warm_up, 20: blending}), generations=50)
+    >>> phased.history[:21].equals(cl.evolve(problem, warm_up, generations=20).history)
+    True
+    """
 
     searches: tuple[tuple[int, Search], ...]
 

@@ -17,7 +17,23 @@ from ..support.checks import between, whole
 # %% ../../nbs/evolution/07_rates.ipynb #a20354b4
 @dataclass(frozen=True)
 class Schedule:
-    """A rate that changes during a run, such as `Schedule({1: 0.9, 180: 0})`."""
+    """A rate that changes during a run. A search takes one wherever it takes a rate.
+
+    Call it with a generation to see the rate then.
+
+    Parameters
+    ----------
+    points : dict of int to float
+        The rate, from 0 to 1, at each of some generations. It runs in a straight line between
+        them, and is level before the first and after the last.
+
+    Examples
+    --------
+    >>> falling = cl.Schedule({0: 0.8, 100: 0})
+    >>> falling(0), falling(50), falling(500)
+    (0.8, 0.4, 0.0)
+    >>> search = cl.CGP(10, crossover="blend", crossover_rate=falling)
+    """
 
     points: tuple[tuple[int, float], ...]
 

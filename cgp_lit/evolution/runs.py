@@ -76,14 +76,22 @@ class Counted:
 
     @cached_property
     def population(self) -> Any:
-        """A DataFrame of the members, fittest first: cost, size, program, fitness, age, lineage_age and genome."""
+        """A DataFrame of the members, fittest first.
+
+        Its columns are `cost`, `size`, `program`, `fitness`, `age`, `lineage_age` and `genome`,
+        with a task's several costs and the operators' `notes` if there are any.
+        """
         from cgp_lit.evolution.frames import population_frame
 
         return population_frame(self.census, self.census.ranked)
 
     @cached_property
     def front(self) -> Any:
-        """A DataFrame of the best trade-offs between cost and size, or a task's costs. `front.plot()` draws it."""
+        """A DataFrame of the Pareto front of the members and the best program so far.
+
+        It has the best trade-offs between cost and size, or between a task's several costs.
+        Its columns are those costs, `size` and `program`. `front.plot()` draws it.
+        """
         from cgp_lit.evolution.frames import front_frame
 
         return front_frame(self.census)
@@ -91,7 +99,46 @@ class Counted:
 # %% ../../nbs/evolution/11_runs.ipynb #44bb1704
 @dataclass(frozen=True, eq=False)
 class Run(Counted):
-    """The outcome of a search."""
+    """The outcome of a search, as `cl.evolve` returns it.
+
+    Attributes
+    ----------
+    program : Program
+        The best program that the run saw, or the one that solved the problem.
+    cost : float
+        Its cost, without any penalty. For a noisy task, the mean over fresh seeds; but if the
+        run is unfinished, or its costs are told, it is the last draw, which flatters.
+    solved : bool
+        Whether the program is within the problem's tolerance on every row, has no wrong bit,
+        or meets a task's goal.
+    generations : int
+        The generation that the run reached. The first population is generation 0.
+    evaluations : int
+        The number of individuals scored, and of evaluations that operators made.
+    computed : int
+        How many of the individuals had to be run, because their cost was not known already.
+    interrupted : bool
+        Whether Ctrl-C or an error ended the run early. SIGTERM does too, and then raises
+        `SystemExit(143)`, whose `result` is this run.
+    seed : int
+        The seed that makes this run again.
+    genome : numpy.ndarray
+        The genome of `program`.
+    log : numpy.ndarray
+        The built-in columns of `history`, as a record array.
+
+    Examples
+    --------
+    >>> run = cl.evolve(cl.Regression([1, 2, 3], [1, 4, 9]), cl.CGP(10), generations=5)
+    >>> run.generations, run.evaluations
+    (5, 21)
+    >>> run.history.evaluations.tolist()
+    [1, 5, 9, 13, 17, 21]
+    >>> list(run.population)
+    ['cost', 'size', 'program', 'fitness', 'age', 'lineage_age', 'genome']
+    >>> list(run.front)
+    ['cost', 'size', 'program']
+    """
 
     program: Program  # the best seen, or the one that solved the problem
     cost: float  # its loss, without any penalty for size
@@ -108,13 +155,19 @@ class Run(Counted):
 
     @staticmethod
     def of(evolution: Evolution, interrupted: bool = False, curves: dict[str, Array] | None = None) -> "Run":
+        """The outcome of a run in progress, as far as it has come."""
         e, cost = evolution, evolution.cost if interrupted else final_cost(evolution)
         counts, rest = (e.generations, e.evaluations, e.computed), (e.log.copy(), Census.of(e), curves or {})
         return Run(e.program, cost, e.solved, *counts, interrupted, e.seed, e.genome, *rest)
 
     @cached_property
     def history(self) -> Any:
-        """A DataFrame of generation, evaluations, best_cost, best_fitness, mean_size and any statistics."""
+        """A DataFrame with a row for each generation.
+
+        Its columns are `generation`, `evaluations`, `best_cost`, `best_fitness`, `mean_size` and
+        one for each of your `statistics`. Beyond 131,072 generations it is thinned, and keeps
+        evenly spaced generations, the last one and every improvement.
+        """
         import pandas as pd
 
         history = pd.DataFrame(self.log).set_index("generation")

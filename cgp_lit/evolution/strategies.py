@@ -65,9 +65,35 @@ def _selections(selection: str | Operator | None, *sizes: int) -> tuple[Operator
 # %% ../../nbs/evolution/04_strategies.ipynb #dd5762da
 @dataclass(frozen=True)
 class Generational:
-    """Children of tournament winners replace all members but the `elites`.
+    """The generational strategy: children replace all members but the best few.
 
-    `tournament` picks every parent, unless mothers or mutants are given sizes of their own, or a `selection` takes its place.
+    Parents are picked by tournaments, unless a `selection` takes their place.
+
+    Parameters
+    ----------
+    size : int, default 50
+        The number of members. Each generation has `size - elites` children.
+    elites : int from 0 to `size - 1`, default 2
+        How many of the best members live on unchanged. At most 10,000.
+    tournament : int from 1 to 1,000, default 4
+        How many members are drawn to pick one parent.
+    mother_tournament : int from 1 to 1,000, default `tournament`
+        The same for the mother, whom a crossed child starts as a copy of.
+    mutant_tournament : int from 1 to 1,000, default `tournament`
+        The same for the parent of a child that is not crossed.
+    drift : bool, default True
+        Whether the younger of two equally fit members is preferred as an elite.
+    selection : "lexicase", "crowded", an Operator or None, default None
+        What picks the parents in place of tournaments, whose sizes must then be left alone.
+        `cl.selection` makes your own.
+
+    Examples
+    --------
+    50 members are scored at the start, and 48 children in each of 10 generations.
+
+    >>> search = cl.CGP(10, cl.Generational(50, elites=2))
+    >>> cl.evolve(cl.Regression([1, 2, 3], [1, 4, 9]), search, generations=10).evaluations
+    530
     """
 
     size: int = 50
@@ -82,6 +108,7 @@ class Generational:
         self.rules()
 
     def rules(self) -> Rules:
+        """The strategy as the loop reads it."""
         size = whole("The population size", self.size, 1)
         elites = whole("elites", self.elites, 0, min(size - 1, MOST_SURVIVORS))
         own = self.mother_tournament, None, self.mutant_tournament
@@ -93,7 +120,25 @@ class Generational:
 # %% ../../nbs/evolution/04_strategies.ipynb #914ecbed
 @dataclass(frozen=True)
 class MuPlusLambda:
-    """The best `mu` of `mu` members and their `lam` children survive. With `drift`, children win ties."""
+    """The (μ + λ) strategy: the best `mu` of `mu` members and their `lam` children survive.
+
+    Parameters
+    ----------
+    mu : int from 1 to 10,000, default 1
+        The number of members.
+    lam : int, default 4
+        The number of children in each generation. Their parents are picked blindly.
+    drift : bool, default True
+        Whether a child that ties with an older member wins (neutral drift).
+
+    Examples
+    --------
+    One member is scored at the start, and 4 children in each of 10 generations.
+
+    >>> search = cl.CGP(10, cl.MuPlusLambda(1, 4))
+    >>> cl.evolve(cl.Regression([1, 2, 3], [1, 4, 9]), search, generations=10).evaluations
+    41
+    """
 
     mu: int = 1
     lam: int = 4
@@ -103,13 +148,38 @@ class MuPlusLambda:
         self.rules()
 
     def rules(self) -> Rules:
+        """The strategy as the loop reads it."""
         mu, lam = whole("mu", self.mu, 1, MOST_SURVIVORS), whole("lam", self.lam, 1)
         return Rules(mu, lam, _selections(None, 1, 1, 1), best(drift=bool(self.drift)), mu)
 
 # %% ../../nbs/evolution/04_strategies.ipynb #a777e10d
 @dataclass(frozen=True)
 class Strategy:
-    """`size` members have `children`, by parents that `selection` picks, and `survival` picks the next members."""
+    """A strategy made of any selection and any survival, your own included.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of members. With the survival "best", at most 10,000.
+    children : int, default `size`
+        The number of children in each generation.
+    selection : "lexicase", "crowded", an Operator or None, default None
+        What picks the parents. With None, tournaments do. `cl.selection` makes your own.
+    survival : "best", "nsga2", "age_fitness" or an Operator, default "best"
+        What picks the next members. "best" takes the fittest of members and children alike.
+        `cl.survival` makes your own.
+    tournament : int from 1 to 1,000, default 2
+        With no `selection`, how many members are drawn to pick one parent.
+    newcomers : int from 0 to `children`, default 0
+        How many of each generation's children are made at random, with no parents.
+
+    Examples
+    --------
+    >>> search = cl.CGP(10, cl.Strategy(20, children=5, tournament=3, newcomers=1))
+    >>> run = cl.evolve(cl.Regression([1, 2, 3], [1, 4, 9]), search, generations=10)
+    >>> len(run.population), run.evaluations
+    (20, 70)
+    """
 
     size: int = 100
     children: int | None = None
@@ -122,6 +192,7 @@ class Strategy:
         self.rules()
 
     def rules(self) -> Rules:
+        """The strategy as the loop reads it."""
         survival = operator_for("survival", self.survival, SURVIVALS)
         size = whole(
             "The population size", self.size, 1, MOST_SURVIVORS if survival.name == "best" else 2**31
@@ -137,7 +208,26 @@ class Strategy:
 # %% ../../nbs/evolution/04_strategies.ipynb #1515752f
 @dataclass(frozen=True)
 class Lexicase:
-    """Children of parents picked by ε-lexicase selection replace all members but the `elites`."""
+    """A generational strategy whose parents are picked by ε-lexicase selection.
+
+    Each parent is picked by its errors on single rows, taken in a random order, so a member
+    that is good at only some rows can breed. It needs a table of rows, or a task with several costs.
+
+    Parameters
+    ----------
+    size : int, default 200
+        The number of members. Each generation has `size - elites` children.
+    elites : int from 0 to `size - 1`, default 1
+        How many of the best members live on unchanged. At most 10,000.
+    drift : bool, default True
+        Whether the younger of two equally fit members is preferred as an elite.
+
+    Examples
+    --------
+    >>> problem = cl.Regression([1, 2, 3], [1, 4, 9], tolerance=0.01)
+    >>> cl.evolve(problem, cl.CGP(10, cl.Lexicase(50))).solved
+    True
+    """
 
     size: int = 200
     elites: int = 1
@@ -147,12 +237,28 @@ class Lexicase:
         self.rules()
 
     def rules(self) -> Rules:
+        """The strategy as the loop reads it."""
         return Generational(self.size, self.elites, drift=self.drift, selection="lexicase").rules()
 
 # %% ../../nbs/evolution/04_strategies.ipynb #771b0683
 @dataclass(frozen=True)
 class NSGA2:
-    """NSGA-II: keeps the best trade-offs between cost and size, or between a task's several costs."""
+    """NSGA-II: a strategy that keeps the best trade-offs between several objectives.
+
+    The objectives are the cost and the size, or a task's several costs. `run.front` has the result.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of members, and of children in each generation.
+
+    Examples
+    --------
+    >>> problem = cl.Regression([1, 2, 3], [1, 4, 9])
+    >>> run = cl.evolve(problem, cl.CGP(10, cl.NSGA2(50)), generations=20)
+    >>> [str(program) for program in run.front.program]
+    ['x', 'x * x']
+    """
 
     size: int = 100
 
@@ -160,12 +266,29 @@ class NSGA2:
         self.rules()
 
     def rules(self) -> Rules:
+        """The strategy as the loop reads it."""
         return Strategy(self.size, selection="crowded", survival="nsga2").rules()
 
 
 @dataclass(frozen=True)
 class AgeFitness:
-    """Age-fitness Pareto: keeps the best trade-offs between fitness and the age of a lineage."""
+    """Age-fitness Pareto: a strategy that protects young lineages from older, fitter ones.
+
+    It keeps the best trade-offs between fitness and the age of a lineage. Parents are picked blindly.
+
+    Parameters
+    ----------
+    size : int, default 100
+        The number of members, and of children in each generation.
+    newcomers : int from 0 to `size`, default 1
+        How many of each generation's children are made at random. Each begins a lineage of age 0.
+
+    Examples
+    --------
+    >>> problem = cl.Regression([1, 2, 3], [1, 4, 9], tolerance=0.01)
+    >>> cl.evolve(problem, cl.CGP(10, cl.AgeFitness(50, newcomers=2))).solved
+    True
+    """
 
     size: int = 100
     newcomers: int = 1
@@ -174,6 +297,7 @@ class AgeFitness:
         self.rules()
 
     def rules(self) -> Rules:
+        """The strategy as the loop reads it."""
         return Strategy(self.size, survival="age_fitness", tournament=1, newcomers=self.newcomers).rules()
 
 

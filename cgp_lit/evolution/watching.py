@@ -25,7 +25,33 @@ from ..support.checks import instance
 # %% ../../nbs/evolution/12_watching.ipynb #7c676a70
 @dataclass(frozen=True, eq=False)
 class Snapshot(Counted):
-    """A run at the end of a generation."""
+    """A copy of a run at the end of a generation, as a callback or a statistic gets it.
+
+    Attributes
+    ----------
+    cost : float
+        The best cost so far.
+    solved : bool
+        Whether the problem is solved.
+    generations : int
+        The generation that has just ended.
+    evaluations : int
+        The evaluations so far.
+    seed : int
+        The run's seed.
+    memory : dict of str to float
+        The numbers that the operators keep in their `memory`.
+
+    Examples
+    --------
+    >>> def watch(now):
+    ...     print(now.generations, now.evaluations, len(now.population))
+    ...     return now.generations == 2
+    >>> run = cl.evolve(cl.Regression([1, 2, 3], [1, 4, 9]), cl.CGP(10), callback=watch)
+    0 1 1
+    1 5 1
+    2 9 1
+    """
 
     cost: float
     solved: bool
@@ -37,6 +63,7 @@ class Snapshot(Counted):
 
     @staticmethod
     def of(evolution: Evolution) -> "Snapshot":
+        """A copy of a run in progress."""
         e, run = evolution, evolution.homes[0].assembly
         memory = {name: float(run.around.memory[name][0]) for name, _ in run.keeps.memory}
         return Snapshot(e.cost, e.solved, e.generations, e.evaluations, e.seed, memory, Census.of(e))
@@ -48,12 +75,35 @@ class Snapshot(Counted):
 
     @property
     def genome(self) -> Array:
-        """Its genome."""
+        """The genome of the best program so far."""
         return self.census.columns["genome"][0]  # type: ignore[no-any-return]
 
 # %% ../../nbs/evolution/12_watching.ipynb #f785d3f1
 def diversity(now: Any) -> float:
-    """The number of different costs among the members, as a share of the members. It takes `now`, or a run."""
+    """The number of different costs among the members, as a share of the members.
+
+    Programs that are written differently but do the same thus count as one.
+
+    Parameters
+    ----------
+    now : Snapshot or Run
+        The population to measure.
+
+    Returns
+    -------
+    float
+        From 1 / members, if all have one cost, to 1, if no two do.
+
+    Examples
+    --------
+    Four members with two different costs:
+
+    >>> problem, search = cl.Regression([1, 2, 3], [1, 4, 9]), cl.CGP(10, cl.Generational(4))
+    >>> start = ["x", "x", "x + x", "x + x"]
+    >>> run = cl.evolve(problem, search, 5, start=start, statistics={"diversity": cl.diversity})
+    >>> float(run.history.diversity[0])
+    0.5
+    """
     costs = now.census.columns["cost"][1:]
     return len(np.unique(costs)) / len(costs)
 

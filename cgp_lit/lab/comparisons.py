@@ -182,11 +182,66 @@ def compare(
     measure: Callable[[Run, Problem], Mapping[str, Any]] | None = None, progress: bool | str = True,
     start: Any = None, statistics: Statistics | None = None, callback: Any = None,
 ) -> Study | Suite:  # fmt: skip
-    """Make `runs` runs of each arm, each with the given budget.
+    """Make many runs of each of several searches, and compare their results.
 
-    `problem` may be a function that makes a problem from a seed, or a dict of named problems, which gives a `Suite`.
-    `store` is a file that keeps finished runs, and lets the same call resume. `executor` is a Dask client or an executor.
-    `measure(run, problem)` adds columns to `study.runs`. `progress` may be a label for the progress bar.
+    Each run ends when the problem is solved, or when the first of its budgets runs out. With no
+    budget given, it gets 1,000 generations; but if the arms differ in their numbers of children,
+    all get the evaluations that the largest makes in 1,000 generations.
+
+    Ctrl-C returns the finished runs, marked `interrupted`. An error in one of your functions is
+    raised, and carries them as `error.study`.
+
+    Parameters
+    ----------
+    problem : Regression, Circuit, Task, callable or dict
+        A problem; a function that makes one from a seed, for new data in each run;
+        or a dict of these by name.
+    arms : dict of str to search
+        The searches by name, or what `cl.tune` returns. The first is the baseline.
+    runs : int, default 100
+        The number of runs in each arm.
+    generations : int, default 1000 if no other budget is given (see above), and else no limit
+        Each run's budget of generations after the first population.
+    seed : int, default 0
+        A whole number, 0 or more. A run's own seed follows from it, the arm's name and the run's number.
+    jobs : int or None, default all cores
+        The number of threads, or of processes if a cost, selection or survival is plain Python.
+        It does not change the result.
+    store : str or path, default none
+        A file that keeps the finished runs. The same call carries on from it, and may ask for
+        more runs. A file from another study is refused.
+    executor : a Dask client or a concurrent.futures.Executor, default none
+        What makes the runs, in place of threads.
+    evaluations : int, default no limit
+        Each run's budget of evaluations, including the first population's and those that operators make.
+    max_time : float, default no limit
+        Each run's budget of seconds, compiling aside. The result then depends on the machine.
+    measure : callable, default none
+        A function of `(run, problem)` that returns a dict of further columns for `study.runs`.
+    progress : bool or str, default True
+        Whether a long study shows a progress bar, or the bar's label.
+    start : as for `cl.evolve`, or a dict of such starts, default none
+        What takes the place of the first random members: in every arm, or in those that the dict names.
+    statistics : dict of str to callable, default none
+        Functions of a `Snapshot` that return a number, such as `cl.diversity`. Each gives
+        `study.runs` a column with its last value, and the study a curve.
+    callback : callable, default none
+        A function of a `Snapshot`, called after each generation. If it returns True, that run ends.
+
+    Returns
+    -------
+    Study or Suite
+        A `Suite` if `problem` is a dict.
+
+    Examples
+    --------
+    >>> problem = cl.Regression([1, 2, 3], [2, 6, 12], tolerance=0.01)
+    >>> arms = {"small": cl.CGP(10), "large": cl.CGP(50)}
+    >>> study = cl.compare(problem, arms, runs=20, generations=500)
+    >>> len(study.runs)
+    40
+    >>> study.summary(as_text=True).index.tolist()
+    ['small', 'large']
     """
     check_watching(callback, statistics, (*RUN_COLUMNS, "problem", "success"))
     more = {"measure": measure, "statistics": statistics, "callback": callback}

@@ -105,7 +105,29 @@ def _problem(described: Any, own: Iterable[Primitive], with_all: bool) -> Task:
 
 # %% ../../nbs/lab/14_reading.ipynb #b1620277
 def read_study(path: str | os.PathLike[str], primitives: Iterable[Primitive] = ()) -> Study | Suite:
-    """The finished runs in a store, as `compare` returned them. It needs neither the data nor the searches."""
+    """Read the finished runs in a store, without the data or the searches that made them.
+
+    Parameters
+    ----------
+    path : str or path
+        A `store` of `cl.compare`. It is not changed.
+    primitives : list of Primitive, default none
+        Any of your own primitives that its programs use. Only `programs` needs them.
+
+    Returns
+    -------
+    Study or Suite
+        As `cl.compare` returned it.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> problem = cl.Regression([1, 2, 3], [2, 6, 12], tolerance=0.01)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     made = cl.compare(problem, {"plain": cl.CGP(10)}, runs=5, store=f"{folder}/plain.runs")
+    ...     cl.read_study(f"{folder}/plain.runs").runs.equals(made.runs)
+    True
+    """
     try:
         (stored, found), studies = runs_in(store_file(path)), {}
         with damage_named():
@@ -152,7 +174,31 @@ def _census(job: Any, state: dict[str, Array], primitives: Iterable[Primitive]) 
 
 
 def read_checkpoint(path: str | os.PathLike[str], primitives: Iterable[Primitive] = ()) -> Run:
-    """The run in a checkpoint, as far as it has come. It needs neither the data nor the search."""
+    """Read the run in a checkpoint, without the data or the search that made it.
+
+    Parameters
+    ----------
+    path : str or path
+        A `checkpoint` of `cl.evolve` or `cl.AskTell`. It is not changed.
+    primitives : list of Primitive, default none
+        Any of your own primitives that its problem had.
+
+    Returns
+    -------
+    Run
+        The run as far as it had come. It can be the `start` of a new one. If its search had
+        `scaling`, its best program is whole, but its members cannot be shown without the data.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> problem = cl.Regression([1, 2, 3], [2, 6, 12])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     made = cl.evolve(problem, cl.CGP(10), generations=50, checkpoint=f"{folder}/run")
+    ...     read = cl.read_checkpoint(f"{folder}/run")
+    >>> read.generations, read.program == made.program
+    (50, True)
+    """
     try:
         stored, state = contents_of(Path(path))
         with damage_named():

@@ -40,12 +40,38 @@ Block = dict[str, Any]
 
 
 def text(words: str) -> Block:
-    """A paragraph."""
+    """Make a paragraph for a section of a report.
+
+    Parameters
+    ----------
+    words : str
+        Plain text. It is never read as HTML.
+
+    Returns
+    -------
+    dict
+        A block.
+    """
     return {"kind": "text", "text": words}
 
 
 def table(caption: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Block:
-    """A table of text."""
+    """Make a table for a section of a report.
+
+    Parameters
+    ----------
+    caption : str
+        What the table shows, and how it was measured.
+    columns : list of str
+        The headings.
+    rows : iterable of list
+        The cells of each row. They are turned into text.
+
+    Returns
+    -------
+    dict
+        A block.
+    """
     return {
         "kind": "table",
         "caption": caption,
@@ -282,19 +308,66 @@ def digest(*reports: "Report", width: int = 110) -> str:
 
 # %% ../../nbs/lab/06_reports.ipynb #bd87329b
 def spread(values: Any, form: str) -> str:
-    """The median of some measurements, with the least and the most, each in the format `form`."""
+    """The median of some measurements, with the least and the most, as text.
+
+    Parameters
+    ----------
+    values : list of float
+        The measurements.
+    form : str
+        A format for each number, such as ".2f".
+
+    Returns
+    -------
+    str
+        Such as "2.0 (1.0 to 3.0)".
+    """
     return f"{np.median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
 
 def machine() -> str:
-    """This machine, in a line."""
+    """This machine in a line: its system, processor and cores, and the versions of Python and numba.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> "numba" in cl.Report.machine()
+    True
+    """
     system = f"{platform.system()} on {platform.machine()} ({processor_name()})"
     return f"{system}, {threads(None)} cores, Python {platform.python_version()}, numba {numba.__version__}"
 
 # %% ../../nbs/lab/06_reports.ipynb #b1ffc5c1
 @dataclass(frozen=True, repr=False)
 class Report:
-    """Titled sections of blocks, which `Report.text` and `Report.table` make."""
+    """Results as titled sections of text, tables and figures, which can be saved and shown again.
+
+    `print(report)` gives its text and tables.
+
+    Parameters
+    ----------
+    title : str
+        The heading.
+    settings : dict
+        Whatever made the report, such as its seed. JSON must be able to hold it.
+    sections : dict of str to list
+        For each heading, a list of blocks, as `Report.text` and `Report.table` make them.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> table = cl.Report.table("Made-up times.", ["job", "seconds"], [["fit", cl.Report.spread([3, 1, 2], ".1f")]])
+    >>> report = cl.Report("Timings", {"seed": 0}, {"Results": [cl.Report.text("Three tries."), table]})
+    >>> print(str(report).splitlines()[-1])
+    fit  2.0 (1.0 to 3.0)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     report.save(f"{folder}/timings.json")
+    ...     cl.Report.load(f"{folder}/timings.json") == report
+    True
+    """
 
     title: str
     settings: dict[str, Any]
@@ -304,7 +377,18 @@ class Report:
     spread, machine = staticmethod(spread), staticmethod(machine)
 
     def show(self, *sections: str) -> None:
-        """In a notebook, show these sections, or all."""
+        """In a notebook, show some sections, with their figures.
+
+        Parameters
+        ----------
+        *sections : str, default all
+            The headings of the sections.
+
+        Examples
+        --------
+        >>> report = cl.Report("Notes", {}, {"First": [cl.Report.text("Hello.")]})
+        >>> report.show("First")  # doctest: +SKIP
+        """
         from IPython.display import HTML, display
 
         for name in sections or self.sections:
@@ -325,11 +409,29 @@ class Report:
         )
 
     def save(self, path: str | Path) -> None:
+        """Write the report as JSON.
+
+        Parameters
+        ----------
+        path : str or path
+            The file. One that is there already is replaced.
+        """
         stored = {"format": "cgp_lit report", "version": 2, **vars(self)}
         write_atomically(path, json.dumps(stored, ensure_ascii=False, separators=(",", ":")) + "\n")
 
     @staticmethod
     def load(path: str | Path) -> "Report":
+        """Read a report that was saved.
+
+        Parameters
+        ----------
+        path : str or path
+            The JSON file.
+
+        Returns
+        -------
+        Report
+        """
         stored = json.loads(Path(path).read_bytes())
         is_report = isinstance(stored, dict) and stored.get("format") == "cgp_lit report"
         if not is_report or stored.get("version") not in (1, 2):  # 2 added summaries and panels of points
@@ -338,7 +440,25 @@ class Report:
 
     @staticmethod
     def kept(path: str | Path, make: Callable[[], "Report"]) -> "Report":
-        """The report stored at `path`. It is made anew only if the environment sets `CGP_LIT_REMAKE`."""
+        """Read a costly report from its file. It is made anew only if the environment sets `CGP_LIT_REMAKE`.
+
+        Parameters
+        ----------
+        path : str or path
+            The JSON file.
+        make : callable
+            A function of no arguments that returns the report.
+
+        Returns
+        -------
+        Report
+
+        Examples
+        --------
+        >>> def make():
+        ...     return cl.reproduce_crossover().report
+        >>> report = cl.Report.kept("results/crossover.json", make)  # doctest: +SKIP
+        """
         if os.environ.get("CGP_LIT_REMAKE"):
             Path(path).parent.mkdir(exist_ok=True)
             make().save(path)
@@ -346,7 +466,25 @@ class Report:
 
 # %% ../../nbs/lab/06_reports.ipynb #1986722e
 class Reproduction(NamedTuple):
-    """A report, a DataFrame with a row for each run, and whether the job was cut short."""
+    """The reproduction of a paper, as `cl.reproduce_crossover` and `cl.reproduce_sasc` return it.
+
+    It is a named tuple, so it can be unpacked.
+
+    Attributes
+    ----------
+    report : Report
+        The verdicts, tables and figures.
+    runs : pandas.DataFrame
+        A row for each run.
+    interrupted : bool
+        Whether Ctrl-C ended the job early. SIGTERM does too, and then raises `SystemExit(143)`,
+        whose `result` is this object.
+
+    Examples
+    --------
+    >>> report, runs, interrupted = cl.reproduce_crossover(runs=20)  # doctest: +SKIP
+    >>> report.show("Summary", "Verdicts")  # doctest: +SKIP
+    """
 
     report: Report
     runs: Any
@@ -354,6 +492,7 @@ class Reproduction(NamedTuple):
 
     @staticmethod
     def of(report: Report, runs: Any, interrupted: bool) -> "Reproduction":
+        """A reproduction whose report says so at the top if it was interrupted."""
         note = {
             "Interrupted": [text(f"This job was stopped early. Its {len(runs):,} finished runs were kept.")]
         }

@@ -287,6 +287,7 @@ class _Results:
 
     @property
     def arms(self) -> list[str]:
+        """The names of the arms that have finished runs, as a list."""
         return list(self.outcomes)
 
     @cached_property
@@ -299,7 +300,11 @@ class _Results:
 
     @cached_property
     def runs(self) -> Any:
-        """A DataFrame with a row for each run: arm, run, solved, generations, evaluations, cost, size, seed."""
+        """A DataFrame with a row for each run.
+
+        Its columns are `arm`, `run`, `solved`, `generations`, `evaluations`, `cost`, `size` and
+        `seed`, the last value of each statistic, and those that `measure` added.
+        """
         import pandas as pd
 
         rows = [outcome.row for outcomes in self._counted.values() for outcome in outcomes]
@@ -308,6 +313,20 @@ class _Results:
         )
 
     def column(self, arm: str, name: str) -> Array:
+        """One column of `runs`, for one arm.
+
+        Parameters
+        ----------
+        arm : str
+            The name of an arm.
+        name : str
+            The name of the column.
+
+        Returns
+        -------
+        numpy.ndarray
+            A value for each of the arm's runs.
+        """
         return np.array([outcome.row[name] for outcome in named("arm", arm, self._counted)])
 
     def _costs(self, arm: str) -> Array:
@@ -315,12 +334,54 @@ class _Results:
         return np.array([run.row["cost"] if run is made else run.steps[-1, 2] for run, made in pairs], float)
 
     def steps(self, arm: str, against: str = "generations") -> list[tuple[Array, Array]]:
-        """For each run, when its best cost changed, and to what."""
+        """For each run of an arm, when its best cost changed, and to what.
+
+        Parameters
+        ----------
+        arm : str
+            The name of an arm.
+        against : "generations" or "evaluations", default "generations"
+            The unit of time.
+
+        Returns
+        -------
+        list of (numpy.ndarray, numpy.ndarray)
+            For each run, the moments of the changes, and the cost from each moment on.
+        """
         return _staircases([outcome.steps for outcome in named("arm", arm, self._counted)], against)
 
 # %% ../../nbs/lab/01_studies.ipynb #41f91f05
 class Study(_Results, Tabled):
-    """The finished runs of each arm."""
+    """The finished runs of several searches on one problem, as `cl.compare` returns them.
+
+    It shows itself as its summary, and the settings in which its arms differ. If the problem has
+    no tolerance, a run that is exact up to rounding counts as solved, from the moment it became so.
+
+    Attributes
+    ----------
+    interrupted : bool
+        Whether Ctrl-C ended the job early. SIGTERM does too, and then raises `SystemExit(143)`,
+        whose `result` is this object.
+
+    Examples
+    --------
+    >>> problem = cl.Regression([1, 2, 3], [2, 6, 12], tolerance=0.01)
+    >>> arms = {"small": cl.CGP(10), "large": cl.CGP(50)}
+    >>> study = cl.compare(problem, arms, runs=5, statistics={"diversity": cl.diversity})
+    >>> study.arms, len(study.runs), list(study.differences)
+    (['small', 'large'], 10, ['nodes'])
+    >>> study.summary()["runs"].tolist()
+    [5, 5]
+    >>> study.column("small", "run").tolist()
+    [0, 1, 2, 3, 4]
+    >>> len(study.programs("small")), len(study.steps("small"))
+    (5, 5)
+    >>> list(study.children())
+    ['children', 'better', 'equal', 'worse']
+    >>> list(study.curves("diversity"))
+    ['arm', 'run', 'generation', 'evaluations', 'value']
+    >>> picture, latex = study.plot("success"), study.table("latex")
+    """
 
     @cached_property
     def differences(self) -> Any:
@@ -328,27 +389,104 @@ class Study(_Results, Tabled):
         return differences(self.experiment.arms)
 
     def programs(self, arm: str) -> list[Program]:
-        """What each of an arm's runs found."""
+        """The best program of each run of an arm.
+
+        Parameters
+        ----------
+        arm : str
+            The name of an arm.
+
+        Returns
+        -------
+        list of Program
+            In the order of the runs.
+        """
         return [program_found(outcome, self.experiment) for outcome in named("arm", arm, self.outcomes)]
 
     def curves(self, name: str) -> Any:
-        """A DataFrame of one of your statistics over time: arm, run, generation, evaluations, value."""
+        """The course of one of your statistics through every run.
+
+        Parameters
+        ----------
+        name : str
+            The name of one of the `statistics` that `cl.compare` was given.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns `arm`, `run`, `generation`, `evaluations` and `value`. A long run is
+            measured at about 256 evenly spaced generations at most.
+        """
         return _curve_table(self, name)
 
     def summary(
         self, baseline: str | None = None, as_text: bool = False, *,
         on: str | None = None, higher_is_better: bool = False,
     ) -> Any:  # fmt: skip
-        """A DataFrame of each arm's statistics, and its test against `baseline` (the first arm)."""
+        """What each arm achieved, and its test against a baseline.
+
+        Parameters
+        ----------
+        baseline : str, default the first arm
+            The arm that the others are tested against.
+        as_text : bool, default False
+            Give rounded text, for reading, in place of numbers.
+        on : str, default time and then cost
+            A column of `runs` to judge the runs by, such as one that `measure` added.
+            NaN counts as the worst value.
+        higher_is_better : bool, default False
+            Whether high values of the column `on` are the good ones.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each arm. It has the counts `runs` and `censored` (unsolved); `success_rate`,
+            `effort`, and the mean and the median of generations, evaluations and cost, each with its
+            95% interval in `_low` and `_high`; and the test: `u`, `chance_worse`, `p`, `direction`,
+            `p_holm` and `verdict` ("better", "worse" or "unclear"). With `on`, that column's mean,
+            median and count of `missing` values take the place of `censored` and the estimates.
+        """
         by, unit = criterion(on, higher_is_better), time_unit(self.experiment, self.arms)
         return summary_table(summary_rows(self, baseline, by), ["arm"], unit, as_text, by)
 
     def children(self, as_text: bool = False) -> Any:
-        """A DataFrame of the shares of each operator's children that were better than, equal to or worse than their parents."""
+        """How often each operator made a child that was better than its parents.
+
+        Parameters
+        ----------
+        as_text : bool, default False
+            Give rounded text, for reading, in place of numbers.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each arm and operator, with its number of `children` and the shares that
+            were `better` than, `equal` to or `worse` than the better parent.
+        """
         return _children(self, as_text)
 
     def plot(
         self, kind: str = "cost", against: str | None = None, arms: list[str] | None = None, **options: Any
     ) -> "Picture":
-        """Curves of "cost", "success" or a statistic against "generations" or "evaluations". `options` go to the plot."""
+        """Draw a curve for each arm, with its 95% band.
+
+        Parameters
+        ----------
+        kind : "cost", "success" or the name of a statistic, default "cost"
+            What to draw. A run that has ended keeps its last value, and NaN is left out.
+        against : "generations" or "evaluations", default the unit that the summary uses
+            The horizontal axis. The summary uses generations, unless the arms differ in their
+            numbers of children or the budget is in evaluations.
+        arms : list of str, default all
+            The names of the arms to show.
+        **options
+            `ax`, the matplotlib axes to draw in; `start` and `until`, the ends of the horizontal
+            axis; `xlabel` and `ylabel`. For the cost or a statistic also `log` (False) and
+            `centre` ("mean" or "median"; "mean" by default).
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            It shows itself in a notebook, and `savefig` saves it.
+        """
         return _plot(self, kind, against, arms, options)

@@ -102,7 +102,18 @@ class _Studies(Mapping[str, Study]):
         return _stacked(self, lambda study: study.runs)
 
     def curves(self, name: str) -> Any:
-        """Every study's curves of one statistic, with the problem in the first column."""
+        """The course of one of your statistics through every run on every problem.
+
+        Parameters
+        ----------
+        name : str
+            The name of one of the `statistics` that `cl.compare` was given.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns `problem`, `arm`, `run`, `generation`, `evaluations` and `value`.
+        """
         return _stacked(self, lambda study: study.curves(name))
 
     @cached_property
@@ -115,7 +126,34 @@ class _Studies(Mapping[str, Study]):
 
 # %% ../../nbs/lab/07_suites.ipynb #3ab3d931
 class Suite(Tabled, _Studies):
-    """The studies of several problems, by name."""
+    """The studies of several problems, as `cl.compare` returns them for a dict of problems.
+
+    It is a mapping: `suite[name]` is the `Study` of one problem.
+
+    Attributes
+    ----------
+    arms : list of str
+        The names of the arms.
+    interrupted : bool
+        Whether Ctrl-C ended the job early. SIGTERM does too, and then raises `SystemExit(143)`,
+        whose `result` is this object.
+
+    Examples
+    --------
+    >>> x = np.arange(1.0, 6.0)
+    >>> problems = {"square": cl.Regression(x, x**2), "cube": cl.Regression(x, x**3)}
+    >>> arms = {"small": cl.CGP(10), "large": cl.CGP(50)}
+    >>> suite = cl.compare(problems, arms, 5, 20, statistics={"diversity": cl.diversity})
+    >>> list(suite), len(suite.runs), len(suite["cube"].runs), list(suite.differences)
+    (['square', 'cube'], 20, 10, ['nodes'])
+    >>> list(suite.ranks())
+    ['mean rank', 'better', 'unclear', 'worse', 'square', 'cube']
+    >>> len(suite.summary()), len(suite.children()), suite.curves("diversity").columns[0]
+    (4, 4, 'problem')
+    >>> suite.friedman() >= 0.5  # two problems can show nothing
+    True
+    >>> picture, latex = suite.plot(), suite.table("latex", of="ranks")
+    """
 
     TABLES = (*Tabled.TABLES, "ranks")
 
@@ -123,11 +161,40 @@ class Suite(Tabled, _Studies):
         self, baseline: str | None = None, as_text: bool = False, *,
         on: str | None = None, higher_is_better: bool = False,
     ) -> Any:  # fmt: skip
-        """Every study's summary, with the p-values corrected over all of them."""
+        """Every study's summary, with the p-values corrected over all of them.
+
+        Parameters
+        ----------
+        baseline : str, default the first arm
+            The arm that the others are tested against.
+        as_text : bool, default False
+            Give rounded text, for reading, in place of numbers.
+        on : str, default time and then cost
+            A column of `runs` to judge the runs by, such as one that `measure` added.
+            NaN counts as the worst value.
+        higher_is_better : bool, default False
+            Whether high values of the column `on` are the good ones.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each problem and arm, with the columns of `Study.summary`.
+        """
         return _summary(self, baseline, as_text, criterion(on, higher_is_better))
 
     def children(self, as_text: bool = False) -> Any:
-        """Every study's shares of better, equal and worse children."""
+        """How often each operator made a child that was better than its parents, on each problem.
+
+        Parameters
+        ----------
+        as_text : bool, default False
+            Give rounded text, for reading, in place of numbers.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each problem, arm and operator, with the columns of `Study.children`.
+        """
         import pandas as pd
 
         return pd.concat({name: study.children(as_text) for name, study in self.items()}, names=["problem"])
@@ -136,14 +203,62 @@ class Suite(Tabled, _Studies):
         self, baseline: str | None = None, as_text: bool = False, *,
         on: str | None = None, higher_is_better: bool = False,
     ) -> Any:  # fmt: skip
-        """The arms, best first: mean rank, counts of verdicts against `baseline`, and rank on each problem."""
+        """The arms in order over all the problems, best first.
+
+        Parameters
+        ----------
+        baseline : str, default the first arm
+            The arm that the others are tested against.
+        as_text : bool, default False
+            Give rounded text, for reading, in place of numbers.
+        on : str, default time and then cost
+            A column of `runs` to judge the runs by, such as one that `measure` added.
+            NaN counts as the worst value.
+        higher_is_better : bool, default False
+            Whether high values of the column `on` are the good ones.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each arm: its `mean rank`, where 1 is the best; the numbers of problems on
+            which it is `better`, `unclear` or `worse` against the baseline; and its rank on each.
+        """
         return _ranks(self, baseline, as_text, criterion(on, higher_is_better))
 
     def friedman(self, *, on: str | None = None, higher_is_better: bool = False) -> float:
-        """The p-value for the arms' ranks being a matter of chance."""
+        """Friedman's test of whether the arms' ranks over the problems are a matter of chance.
+
+        Parameters
+        ----------
+        on : str, default time and then cost
+            A column of `runs` to judge the runs by, such as one that `measure` added.
+            NaN counts as the worst value.
+        higher_is_better : bool, default False
+            Whether high values of the column `on` are the good ones.
+
+        Returns
+        -------
+        float
+            The p-value. A small one says that the arms differ.
+        """
         places = _places(self, criterion(on, higher_is_better))
         return statistics.friedman(places) if places.size else 1.0
 
     def plot(self, kind: str | None = None, **options: Any) -> "Picture":
-        """A panel of "cost", "success" or a statistic for each problem. `options` go to each study's `plot`."""
+        """Draw a panel for each problem, with a curve for each arm.
+
+        Parameters
+        ----------
+        kind : "cost", "success" or the name of a statistic, default chosen for each problem
+            What to draw. The default is "success" where some arm solved at least a tenth of its
+            runs, and otherwise "cost".
+        **options
+            Those of `Study.plot`, except `ax`. A cost is drawn as the median on a logarithmic
+            axis, unless `centre` and `log` say otherwise.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            It shows itself in a notebook, and `savefig` saves it.
+        """
         return _plot(self, kind, options)

@@ -82,7 +82,29 @@ class Tabled:
         self: Any, format: str = "markdown", of: str = "summary", baseline: str | None = None,
         path: str | os.PathLike[str] | None = None, *, on: str | None = None, higher_is_better: bool = False,
     ) -> str:  # fmt: skip
-        """One of the tables as "csv", "markdown" or "latex". With a `path`, it is saved there too."""
+        """Write one of the tables as text, for a paper or a spreadsheet.
+
+        Parameters
+        ----------
+        format : "markdown", "csv" or "latex", default "markdown"
+            CSV keeps every digit, and the others are rounded. The LaTeX needs the `booktabs` package.
+        of : "summary", "runs", "children", "differences" or for a suite "ranks", default "summary"
+            Which table. Only the summary and the ranks take `on` and `higher_is_better`.
+        baseline : str, default the first arm
+            The arm that the others are tested against.
+        path : str or path, default none
+            A file to save the text in as well.
+        on : str, default time and then cost
+            A column of `runs` to judge the runs by, such as one that `measure` added.
+            NaN counts as the worst value.
+        higher_is_better : bool, default False
+            Whether high values of the column `on` are the good ones.
+
+        Returns
+        -------
+        str
+            The table.
+        """
         write = named("format", format, {"csv": csv_table, "markdown": markdown_table, "latex": latex_table})
         named("table", of, dict.fromkeys(self.TABLES))
         options: dict[str, Any] = {"as_text": format != "csv"}

@@ -25,7 +25,30 @@ MOST_COMBINATIONS = 100_000
 
 
 def sweep(search: Search, **values: Iterable[Any]) -> dict[str, Search]:
-    """Copies of `search` with every combination of `values`, as in `sweep(cl.CGP(), nodes=[10, 100])`."""
+    """Make copies of a search with every combination of some settings.
+
+    Parameters
+    ----------
+    search : CGP, Trees or Islands
+        The search that gives all the other settings.
+    **values : iterable
+        For each of some settings of the search, the values to try. There may be 100,000 combinations.
+
+    Returns
+    -------
+    dict of str to search
+        The searches, each named after its values. It can be the arms of `cl.compare`,
+        or one arm's candidates in `cl.tune`.
+
+    Examples
+    --------
+    >>> for name in cl.sweep(cl.CGP(), nodes=[10, 50], mutation_rate=[0.05, 0.2]):
+    ...     print(name)
+    nodes=10, mutation_rate=0.05
+    nodes=10, mutation_rate=0.2
+    nodes=50, mutation_rate=0.05
+    nodes=50, mutation_rate=0.2
+    """
     instance("search", search, Search, "cl.CGP()")
     choices: dict[str, list[Any]] = {}
     for name, given in values.items():
@@ -40,7 +63,22 @@ def sweep(search: Search, **values: Iterable[Any]) -> dict[str, Search]:
 
 # %% ../../nbs/lab/08_tuning.ipynb #6c0ae516
 class Tuned(dict[str, Any]):
-    """The best search of each arm, ready for `compare`. `study` holds the tuning runs."""
+    """The best search of each arm, as `cl.tune` returns it. It is a dict, ready to be the arms of `cl.compare`.
+
+    With several problems, it maps each problem's name to such a dict.
+
+    Attributes
+    ----------
+    study : Study or Suite
+        The tuning runs, with an arm for each candidate.
+
+    Examples
+    --------
+    >>> problem = cl.Regression([1, 2, 3], [2, 6, 12], tolerance=0.01)
+    >>> tuned = cl.tune(problem, {"plain": cl.sweep(cl.CGP(), nodes=[10, 50])}, runs=5)
+    >>> list(tuned), tuned.study.arms
+    (['plain'], ['plain: nodes=10', 'plain: nodes=50'])
+    """
 
     study: Study | Suite
 
@@ -65,7 +103,43 @@ def tune(
     problem: Any, arms: Mapping[str, Any], runs: int = 20, *, seed: int = 0,
     on: str | None = None, higher_is_better: bool = False, **options: Any,
 ) -> Tuned:  # fmt: skip
-    """For each arm, the best of its candidates, such as those of a `sweep`. `options` go to `compare`."""
+    """For each arm, pick the best of its candidate searches, on seeds that `cl.compare` does not use.
+
+    The best candidate is the one whose runs have the best mean rank.
+
+    Parameters
+    ----------
+    problem : Regression, Circuit, Task, callable or dict
+        As for `cl.compare`. With several problems, each gets its own winners.
+    arms : dict
+        For each arm's name, a dict of named candidates, such as `cl.sweep` makes, or one search.
+    runs : int, default 20
+        The number of runs for each candidate.
+    seed : int, default 0
+        The study's seed. Tuning derives others from it, which `cl.compare` with this seed never uses.
+    on : str, default time and then cost
+        A column of `runs` to judge the runs by, such as one that `measure` added.
+        NaN counts as the worst value.
+    higher_is_better : bool, default False
+        Whether high values of the column `on` are the good ones.
+    **options
+        The budget and the other arguments of `cl.compare`.
+
+    Returns
+    -------
+    Tuned
+        The winners by arm.
+
+    Examples
+    --------
+    One node cannot make x² + x, so the other candidate wins.
+
+    >>> problem = cl.Regression([1, 2, 3], [2, 6, 12], tolerance=0.01)
+    >>> tuned = cl.tune(problem, {"plain": cl.sweep(cl.CGP(), nodes=[1, 20])}, runs=5)
+    >>> tuned["plain"].nodes
+    20
+    >>> study = cl.compare(problem, tuned, runs=10)
+    """
     groups, candidates = dict[str, list[str]](), list[tuple[str, Search]]()
     for arm, given in checked_names("arm", arms, "{'plain': cl.sweep(cl.CGP(), nodes=[10, 50])}").items():
         grid = (

@@ -288,10 +288,34 @@ def _raw(studies: Studies) -> Any:
 def reproduce_crossover(
     runs: int = 1000, seed: int = 0, reading_runs: int = 0, *, ablations: bool = False, **options: Any
 ) -> Reproduction:
-    """Reproduce the paper. `options` go to `compare`.
+    """Repeat the experiments of Clegg, Walker and Miller on real-valued crossover, and judge their claims.
 
-    `reading_runs` above 0 adds a search of the paper's unstated settings, which ends on that many runs an arm.
-    `ablations` adds two controls: a random mate, and other orders of the functions.
+    This is the job of the command `cgp-lit reproduce crossover`. It writes no files.
+
+    Parameters
+    ----------
+    runs : int, default 1000
+        The number of runs in each arm. The default is the paper's. With few, most verdicts are "not shown".
+    seed : int, default 0
+        A whole number, 0 or more, that decides every random draw.
+    reading_runs : int, default 0
+        Above 0, also search the settings that the paper leaves unstated, with this many runs
+        an arm in the last stage.
+    ablations : bool, default False
+        Whether to add two controls: a random mate, and other orders of the function table.
+    **options
+        `jobs`, `executor` and `progress`, as for `cl.compare`.
+
+    Returns
+    -------
+    Reproduction
+        The report and the runs. After Ctrl-C, it has those that were finished.
+
+    Examples
+    --------
+    >>> report, runs, interrupted = cl.reproduce_crossover(runs=20)  # doctest: +SKIP
+    >>> report.show("Verdicts")  # doctest: +SKIP
+    >>> runs.groupby(["target", "nodes", "arm"]).generations.median()  # doctest: +SKIP
     """
     runs, seed, reading_runs = (
         whole("runs", runs, 1),

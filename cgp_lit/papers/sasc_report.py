@@ -314,10 +314,45 @@ def reproduce_sasc(
     runs: int = 50, seed: int = 0, reading_runs: int = 0, *, scenarios: Iterable[int] = (1, 2), returns: Any = None,
     rule: str | Program | None = None, hold_out: int = 0, name: str = "", ablations: bool = False, **options: Any,
 ) -> Reproduction:  # fmt: skip
-    """Reproduce the paper, on the synthetic market or on a DataFrame of log-`returns` (called `name`) with a `rule`.
+    """Repeat the experiments of Inhasz and Stern on SASC, and judge their claims.
 
-    The last `hold_out` days are hidden from the search. Each other reading gets `reading_runs` runs an arm.
-    `ablations` adds SAMC and the parts of SASC as arms. `options` go to `compare`.
+    This is the job of the command `cgp-lit reproduce sasc`. It writes no files.
+
+    Parameters
+    ----------
+    runs : int, default 50
+        The number of runs in each arm. The default is the paper's. With few, most verdicts are "not shown".
+    seed : int, default 0
+        A whole number, 0 or more, that decides every random draw.
+    reading_runs : int, default 0
+        Above 0, also try a few other values of the settings that the paper leaves unstated,
+        with this many runs an arm.
+    scenarios : iterable of int, default (1, 2)
+        Any of 1 (one population) and 2 (eight islands that merge).
+    returns : pandas.DataFrame, default a synthetic market
+        Log-returns with no gaps, with a row for each day and a column for each stock.
+    rule : str or Program, default the paper's fund, Lemon
+        The fund's rule, in the names of the stocks. Your own `returns` need one.
+    hold_out : int, default 0
+        How many of the last days of your own `returns` are hidden from the search, and used to
+        test its result. The synthetic market always has 1,000 such days.
+    name : str, default "the given prices"
+        What the report calls your own market.
+    ablations : bool, default False
+        Whether to add as arms SAMC, SASC less each of its parts, and SSAC in scenario 2.
+    **options
+        `jobs`, `executor` and `progress`, as for `cl.compare`.
+
+    Returns
+    -------
+    Reproduction
+        The report and the runs. After Ctrl-C, it has those that were finished.
+
+    Examples
+    --------
+    >>> report, runs, interrupted = cl.reproduce_sasc(runs=5, scenarios=[1])  # doctest: +SKIP
+    >>> report.show("Errors")  # doctest: +SKIP
+    >>> runs.groupby("arm").mse.mean()  # doctest: +SKIP
     """
     runs, seed, reading_runs = (
         whole("runs", runs, 1),
