@@ -18,9 +18,9 @@ from .context import Context, Keeps, context_of, shared, surroundings_for
 from .learning import follow_father, inherit, learning, wipe
 from .members import MemberTable, complaints, listing, vet_picker
 from .operators import Operator
+from .pairing import Pairing, choosing
 from .representations import Representation
 from .scoring import costs_as_errors, erring, population_for, scoring, workspace_for
-from .selection import Pairing, choosing
 from .strategies import Rules
 from .survival import best, keep_fittest, promote
 from .vetting import guarding, spare_layout, trespass, vet
