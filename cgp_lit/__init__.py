@@ -15,8 +15,10 @@ __all__ = ['AgeFitness', 'AskTell', 'CGP', 'Circuit', 'Generational', 'Grid', 'I
 from importlib import import_module
 from typing import Any
 
-from .cgp.decoding import active_nodes, to_integer, to_program, to_real
-from .cgp.genomes import Grid
+from .cgp.bit_sets import active_nodes
+from .cgp.genes import to_integer, to_real
+from .cgp.grid import Grid
+from .cgp.lowering import to_program
 from .cgp.search import CGP
 from .cgp.toolkit import active, redraw
 from .evolution.asking import AskTell

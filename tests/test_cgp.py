@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import cgp_lit as cl
-from cgp_lit.cgp.mutation import MUTATIONS
-from cgp_lit.cgp.search import CROSSOVERS
+from cgp_lit.cgp.search import CROSSOVERS, MUTATIONS
 
 NUMPY = {"add": np.add, "neg": np.negative, "min": np.minimum, "sin": np.sin}
 # Operators that need a context are in test_cgp_meta_control.py.

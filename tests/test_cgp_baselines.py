@@ -4,7 +4,7 @@ from scipy import stats
 
 import cgp_lit as cl
 from cgp_lit.cgp.later_crossovers import block, discrete, gene_blend, node_uniform, subgraph
-from cgp_lit.cgp.mutation import single
+from cgp_lit.cgp.more_mutations import single
 from cgp_lit.cgp.reorder import reorder
 from cgp_lit.cgp.search import CROSSOVERS
 from cgp_lit.evolution.loop import begin

@@ -11,10 +11,10 @@ from scipy import stats
 
 import cgp_lit as cl
 from cgp_lit.cgp.constants import constant_at, decimals_in, step_of
-from cgp_lit.cgp.decoding import lower, real_range
 from cgp_lit.cgp.every_node import lower_nodes
-from cgp_lit.cgp.mutation import MUTATIONS
-from cgp_lit.cgp.search import CROSSOVERS
+from cgp_lit.cgp.genes import real_range
+from cgp_lit.cgp.lowering import lower
+from cgp_lit.cgp.search import CROSSOVERS, MUTATIONS
 from cgp_lit.cgp.starts import encode
 from cgp_lit.programs.evaluator import OUTPUT, as_columns, machine_for, run_code
 from cgp_lit.programs.primitives import BUILT_IN

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
-from cgp_lit.cgp.decoding import active_nodes, to_integer
+from cgp_lit.cgp.bit_sets import active_nodes
 from cgp_lit.cgp.drawing import (
     _add_graph,
     _add_strip,
@@ -13,7 +13,8 @@ from cgp_lit.cgp.drawing import (
     draw_decoding,
     draw_genome,
 )
-from cgp_lit.cgp.genomes import Grid
+from cgp_lit.cgp.genes import to_integer
+from cgp_lit.cgp.grid import Grid
 from cgp_lit.programs.diagrams import outline
 from cgp_lit.support.style import PAGE_WIDTH
 

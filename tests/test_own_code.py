@@ -420,7 +420,7 @@ def test_the_layout_and_the_target_cannot_be_spoilt():
 
     def messy(child, layout, rate, rng, context):
         tidy(child, layout, rate, rng, context)
-        layout.slots[:], layout.live[:], layout.route[:], layout.counters[:] = 10**9, -1, 10**9, 10**9
+        layout.slots[:], layout.live[:], layout.cached_active[:], layout.counters[:] = 10**9, -1, 10**9, 10**9
         np.ascontiguousarray(context.target).sort()
 
     assert run_with(cl.mutation(messy)).history.equals(run_with(cl.mutation(tidy)).history)

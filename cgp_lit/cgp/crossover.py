@@ -5,15 +5,14 @@
 # %% auto #0
 __all__ = ['one_point', 'node_swap', 'between_parents', 'blend']
 
-# %% ../../nbs/cgp/05_crossover.ipynb #6167159f
-from .genomes import Layout
-from .mutation import ON_GRIDS
+# %% ../../nbs/cgp/05_crossover.ipynb #09baa12f
+from .layout import Layout
 from ..evolution.operators import crossover
 from ..machine.kernels import Array, kernel
 from ..machine.random import below, uniform
 
 # %% ../../nbs/cgp/05_crossover.ipynb #2b25a653
-@crossover(encodings=ON_GRIDS, mirrored=True)
+@crossover(encodings=("integer", "real"), mirrored=True)
 def one_point(child: Array, mother: Array, father: Array, layout: Layout, rng: Array) -> None:
     """The mother's nodes up to a cut, and the father's from there on."""
     cut = 1 + below(rng, layout.nodes - 1)
@@ -21,20 +20,21 @@ def one_point(child: Array, mother: Array, father: Array, layout: Layout, rng: A
         child[gene] = father[gene]
 
 # %% ../../nbs/cgp/05_crossover.ipynb #aa718450
-@crossover(encodings=ON_GRIDS, mirrored=True)
+@crossover(encodings=("integer", "real"), mirrored=True)
 def node_swap(child: Array, mother: Array, father: Array, layout: Layout, rng: Array) -> None:
     """The mother, with one node from the father."""
     first = below(rng, layout.nodes) * layout.width
     for gene in range(first, first + layout.width):
         child[gene] = father[gene]
 
-# %% ../../nbs/cgp/05_crossover.ipynb #ea91c76e
+# %% ../../nbs/cgp/05_crossover.ipynb #42a9be8c
 @kernel(inline=True)
-def between_parents(mine: float, theirs: float, share: float) -> float:
-    """The gene at this share of the way. The limits keep rounding from carrying it past both parents."""
-    return min(max((1 - share) * mine + share * theirs, min(mine, theirs)), max(mine, theirs))
+def between_parents(mother: float, father: float, r: float) -> float:
+    """Equation 6: the gene that lies a share `r` of the way from the mother's to the father's."""
+    gene = (1 - r) * mother + r * father
+    return min(max(gene, min(mother, father)), max(mother, father))
 
-
+# %% ../../nbs/cgp/05_crossover.ipynb #3f690383
 @crossover(encodings=("real",))
 def blend(child: Array, mother: Array, father: Array, layout: Layout, rng: Array, r: float = -1.0) -> None:
     """A point on the line between the parents: at `r` if that is from 0 to 1, else at random."""

@@ -15,9 +15,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
+from .bit_sets import active_nodes
 from .constants import constant_at
-from .decoding import active_nodes, to_integer
-from .genomes import Grid
+from .genes import to_integer
+from .grid import Grid
 from cgp_lit.programs.diagrams import (
     Arrow,
     Label,

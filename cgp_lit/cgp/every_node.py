@@ -6,8 +6,8 @@
 __all__ = ['lower_nodes']
 
 # %% ../../nbs/cgp/15_every_node.ipynb #415510d2
-from .decoding import lower_node
-from .genomes import Layout
+from .layout import Layout
+from .lowering import lower_node
 from ..machine.kernels import Array, kernel
 
 # %% ../../nbs/cgp/15_every_node.ipynb #e36e78d3

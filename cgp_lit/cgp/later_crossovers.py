@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from .bit_sets import find_active, is_live, mark_live
 from .crossover import between_parents
-from .decoding import find_active, is_live, mark_live, read, write
-from .genomes import Layout, width_of
-from .mutation import ON_GRIDS
+from .genes import read, write
+from .layout import ON_GRIDS, Layout, width_of
 from .recurrence import loops
 from ..evolution.operators import crossover
 from ..machine.kernels import Array, kernel

@@ -12,9 +12,9 @@ import numpy as np
 
 from .constants import is_constant
 from .crossover import between_parents
-from .decoding import read
-from .genomes import Layout, width_of
+from .genes import read
 from .later_crossovers import list_active
+from .layout import Layout, width_of
 from ..evolution.context import Context
 from ..evolution.operators import crossover
 from ..evolution.rho import RHO_MIN, rewarded

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from .decoding import choice_for
 from ..machine.kernels import kernel
 
 # %% ../../nbs/cgp/12_recurrence.ipynb #039700af
@@ -42,7 +43,7 @@ def recurrent_choice(layout: Any, gene: Any, real: float) -> Any:
     """Which of its legal values the real gene stands for."""
     choices, count = layout.choices[gene], loops(layout, gene)
     even = _stretched(real, layout.recurrent, count / choices) if count else real
-    return min(np.int64(even * choices), choices - 1)
+    return choice_for(even, choices)
 
 
 @kernel(inline=True)

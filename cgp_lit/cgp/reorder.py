@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from .decoding import lower
-from .genomes import Layout, width_of
+from .layout import Layout, width_of
+from .lowering import lower
 from ..evolution.scoring import remember
 from ..machine.binding import unpacked
 from ..machine.kernels import Array, kernel

@@ -11,8 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from .decoding import find_active, follow, is_followed, live_inputs, read
-from .genomes import Layout, new_stamp
+from .active_cache import cache_active, matches_cache
+from .bit_sets import find_active, live_inputs
+from .genes import read
+from .layout import Layout, new_timestamp
 from ..evolution.population import BEST
 from ..evolution.scoring import enter, keep_if_best
 from ..machine.binding import unpacked
@@ -29,7 +31,7 @@ def _missing(genome: Array, node: Any, layout: Layout, now: int) -> Any:
     first = np.uint64(node) * np.uint64(len(layout.connections) + 1)
     for k in range(len(layout.connections)):
         source = read(genome, first + np.uint64(1 + k), layout)
-        if layout.stamps[source] < now and k < layout.arities[read(genome, first, layout)]:
+        if layout.timestamps[source] < now and k < layout.arities[read(genome, first, layout)]:
             return source
     return np.uint32(0)
 
@@ -47,42 +49,44 @@ def _runners(arity: int, words: int) -> tuple[Any, Any]:
 
     run = kernel(run_node, inline=True)
 
-    def wake(genome: Array, address: Any, layout: Layout, target: Bits, values: Any, now: int) -> None:
+    def run_on_demand(
+        genome: Array, address: Any, layout: Layout, target: Bits, values: Any, now: int
+    ) -> None:
         waiting, depth = layout.found[0], 0
-        while layout.stamps[address] < now:
+        while layout.timestamps[address] < now:
             source = _missing(genome, address - layout.inputs, layout, now)
             if source:
                 waiting[depth] = address
                 depth, address = depth + 1, source
             else:
                 run(genome, address - layout.inputs, layout, target, values)
-                layout.stamps[address] = now
+                layout.timestamps[address] = now
                 if depth:
                     depth -= 1
                     address = waiting[depth]
 
-    return run, kernel(wake, inline=True)
+    return run, kernel(run_on_demand, inline=True)
 
 # %% ../../nbs/cgp/09_shortcut.ipynb #ba169dac
 @cache
 def _counter(arity: int, words: int) -> Any:
-    run, wake = _runners(arity, words)
+    run, run_on_demand = _runners(arity, words)
 
-    def count_wrong(genome: Array, layout: Layout, route: Array, target: Bits, values: Any) -> int:
-        now, wrong, step = new_stamp(layout), 0, len(route) - 1
+    def count_wrong(genome: Array, layout: Layout, active: Array, target: Bits, values: Any) -> int:
+        now, wrong, step = new_timestamp(layout), 0, len(active) - 1
         while step >= 0:
             source = np.uint32(0)
             while step >= 0:  # the usual case has a loop of its own, so that it gets the registers
-                node = route[np.uint64(step)]
+                node = active[np.uint64(step)]
                 source = _missing(genome, node, layout, now)
                 if source:
                     break
                 run(genome, node, layout, target, values)
                 step -= 1
-            wake(genome, source, layout, target, values, now)
+            run_on_demand(genome, source, layout, target, values, now)
         for output in range(layout.outputs):
             source = read(genome, layout.nodes * layout.width + output, layout)
-            wake(genome, source, layout, target, values, now)
+            run_on_demand(genome, source, layout, target, values, now)
             wrong += wrong_bits(target, output, source, values, 0, words)
         return wrong
 
@@ -97,12 +101,12 @@ def _scoring(arity: int, words: int) -> Any:
         population, layout, workspace = unpacked(arguments)
         tally, cursor, parent = population.tally[0], population.cursor[0], population.order[0]
         values = at(workspace.machine.scratch.ctypes.data, 0)
-        route = layout.route[: follow(population.genomes[parent], layout)]
+        active = layout.cached_active[: cache_active(population.genomes[parent], layout)]
         load_inputs(workspace.target, values, 0, words)
         for row in population.order[cursor["first"] : cursor["last"]]:
             genome, cost, size = population.genomes[row], population.cost[parent], population.size[parent]
-            if row == parent or not is_followed(genome, layout):
-                cost, size = float(count_wrong(genome, layout, route, workspace.target, values)), 0
+            if row == parent or not matches_cache(genome, layout):
+                cost, size = float(count_wrong(genome, layout, active, workspace.target, values)), 0
                 if cost <= max(population.cost[parent], population.cost[BEST]):
                     size = find_active(genome, layout, layout.found[0]) + live_inputs(layout)
                 tally["computed"] += 1

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from .columns import places_for
 from .constants import step_of
-from .decoding import to_integer, to_real
-from .genomes import Grid
+from .genes import to_integer, to_real
+from .grid import Grid
 from ..machine.kernels import Array
 from ..programs.primitives import BUILT_IN, Primitive
 from ..programs.program import Previous, Program
@@ -41,7 +41,7 @@ def _missing(program: Program, grid: Grid) -> list[str]:
 # %% ../../nbs/cgp/14_starts.ipynb #d7da1703
 class _Source(NamedTuple):
     address: int
-    late: bool = False
+    delayed: bool = False
 
 
 class _Node(NamedTuple):
@@ -80,8 +80,8 @@ def _graph(program: Program, grid: Grid) -> _Graph:
     kept = {*program.outputs, *program.state.values()}  # these need an address of their own
     for position, (what, arguments) in enumerate(program.nodes):
         if isinstance(what, Previous):
-            late = _Source(what.position, late=True)
-            made.append(_add_copy(graph, late, grid) if position in kept else late)
+            delayed = _Source(what.position, delayed=True)
+            made.append(_add_copy(graph, delayed, grid) if position in kept else delayed)
         elif isinstance(what, str) or (isinstance(what, float) and what in grid.terminals):
             made.append(_Source(grid.terminals.index(what)))
         else:
@@ -91,12 +91,12 @@ def _graph(program: Program, grid: Grid) -> _Graph:
     copies: dict[_Source, _Source] = {}
 
     def resolved(source: _Source, reader: int) -> _Source:
-        if not source.late:
+        if not source.delayed:
             return source
         now = made[source.address]
         if now.address < reader and now not in copies:
             copies[now] = _add_copy(graph, now, grid)
-        return (copies[now] if now.address < reader else now)._replace(late=True)
+        return (copies[now] if now.address < reader else now)._replace(delayed=True)
 
     for address, node in list(graph.nodes.items()):
         graph.nodes[address] = node._replace(sources=tuple(resolved(s, address) for s in node.sources))
@@ -104,12 +104,14 @@ def _graph(program: Program, grid: Grid) -> _Graph:
 
 # %% ../../nbs/cgp/14_starts.ipynb #65be8d31
 def _merged(graph: _Graph) -> _Graph:
-    remembered = {source.address for node in graph.nodes.values() for source in node.sources if source.late}
+    remembered = {
+        source.address for node in graph.nodes.values() for source in node.sources if source.delayed
+    }
     first: dict[_Node, int] = {}
     same: dict[int, int] = {}
     nodes = {}
     for address, (what, sources) in graph.nodes.items():
-        node = _Node(what, tuple(_Source(same.get(at, at), late) for at, late in sources))
+        node = _Node(what, tuple(_Source(same.get(at, at), delayed) for at, delayed in sources))
         if node in first and address not in remembered:
             same[address] = first[node]
         else:
@@ -130,7 +132,7 @@ def _outputs_last(graph: _Graph, grid: Grid) -> _Graph:
     longer = _Graph(dict(graph.nodes), [])
     for output in graph.outputs:
         node = graph.nodes.get(output)
-        if node is None or any(source.late for source in node.sources):
+        if node is None or any(source.delayed for source in node.sources):
             longer.outputs.append(_add_copy(longer, _Source(output), grid).address)
         else:
             longer.outputs.append(_add(longer, node, grid).address)
@@ -161,7 +163,7 @@ def _places(graph: _Graph, grid: Grid, columns: int, levels_back: int) -> Array 
         (rank[source.address], rank[address])
         for address, node in graph.nodes.items()
         for source in node.sources
-        if source.address in rank and not source.late
+        if source.address in rank and not source.delayed
     ]
     return places_for(len(rank), links, grid.rows, columns, levels_back, grid.outputs * grid.hold_outputs)
 

@@ -8,8 +8,9 @@ __all__ = ['redraw', 'active']
 # %% ../../nbs/cgp/10_toolkit.ipynb #bb07fc27
 import numpy as np
 
-from .decoding import decode, find_active
-from .genomes import Layout, is_legal
+from .bit_sets import find_active
+from .genes import decode
+from .layout import Layout, is_legal
 from ..machine.kernels import Array, kernel
 from ..machine.random import uniform
 

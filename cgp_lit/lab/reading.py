@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from ..cgp.decoding import to_program
+from ..cgp.lowering import to_program
 from ..cgp.search import CGP
 from ..evolution.checkpoints import contents_of, damage_named
 from ..evolution.islands import Islands

@@ -16,9 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..cgp.crossover import blend
-from ..cgp.decoding import decode, to_integer
-from ..cgp.genomes import Layout
-from ..cgp.mutation import ON_GRIDS
+from ..cgp.genes import decode, to_integer
+from ..cgp.layout import ON_GRIDS, Layout
 from ..cgp.search import CGP
 from ..evolution.loop import begin
 from ..evolution.operators import Operator, mutation

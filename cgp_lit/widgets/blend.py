@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 
 from ..cgp.crossover import blend
-from ..cgp.decoding import to_integer, to_program
+from ..cgp.genes import to_integer
+from ..cgp.lowering import to_program
 from ..cgp.search import CROSSOVERS
 from ..evolution.operators import Operator, operator_for
 from ..machine.kernels import Array

@@ -17,7 +17,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.ticker import FixedFormatter, FixedLocator, NullLocator
 
 from ..cgp.drawing import draw_genome
-from ..cgp.genomes import Grid
+from ..cgp.grid import Grid
 from ..machine.kernels import Array, kernel
 from ..problems.losses import Loss
 from ..problems.regression import Regression

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ..cgp.decoding import real_range, to_integer, to_program
-from ..cgp.genomes import Grid
+from ..cgp.genes import real_range, to_integer
+from ..cgp.grid import Grid
+from ..cgp.lowering import to_program
 from ..machine.kernels import Array
 from ..problems.regression import Regression
 from ..programs.diagrams import symbol

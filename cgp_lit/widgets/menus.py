@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from ..cgp.decoding import to_real
-from ..cgp.genomes import Grid
+from ..cgp.genes import to_real
+from ..cgp.grid import Grid
 from ..cgp.search import CGP
 from ..evolution.evolve import evolve
 from ..evolution.loop import Search
