@@ -114,7 +114,8 @@ class Entry:
 
     @property
     def members(self) -> dict[str, object]:
-        """A class's public methods and properties, less those that are on the page of one of its bases."""
+        """A class's public methods and properties, less those that its bases or its `Attributes` explain."""
+        attributes = re.findall(r"\w+", " ".join(item.name for item in sections(self.thing)["Attributes"]))
         elsewhere = {kind for base in self.bases for kind in base.thing.__mro__}
         return {
             name: getattr(self.thing, name)
@@ -123,6 +124,7 @@ class Entry:
             for name, member in vars(kind).items()
             if (inspect.isroutine(member) or is_property(member))
             and not (name.startswith("_") or name in self.internal)
+            and (member.__doc__ or name not in attributes)
         }
 
     @property

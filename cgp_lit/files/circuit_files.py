@@ -159,7 +159,27 @@ LARGEST_CIRCUIT_FILE = 50_000_000
 
 
 def read_circuit(path: str | os.PathLike[str], **options: Any) -> Circuit:
-    """The truth table in a .pla or .plu file. `options` go to `Circuit`."""
+    r"""Read the truth table in a PLA or PLU file, as a `Circuit`.
+
+    Parameters
+    ----------
+    path : str or Path
+        A file of at most 50 MB, whose name ends in `.pla` (Espresso's format) or `.plu` (Miller's).
+    **options
+        `primitives`, `constants`, `names` and `output_names`, as for `Circuit`. The names are those of the
+        file's `.ilb` and `.ob` lines unless you give others.
+
+    Returns
+    -------
+    Circuit
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("or.pla").write_text(".i 2\n.o 1\n1- 1\n-1 1\n.e")
+    >>> cl.read_circuit("or.pla", primitives=["nand"]).y.tolist()
+    [0.0, 1.0, 1.0, 1.0]
+    """
     import chardet
 
     try:

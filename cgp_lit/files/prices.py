@@ -60,7 +60,29 @@ def _returns(prices: Any, strict: bool, notes: list[str]) -> Any:
 
 
 def log_returns(prices: Any, strict: bool = False) -> Any:
-    """The log-returns, oldest first, of a DataFrame or Series of prices that is indexed by date."""
+    """Turn prices into log-returns: the logarithm of each day's price over that of the day before.
+
+    A row with no price at all is a closed day, and is skipped. A blank beside other prices is a gap.
+
+    Parameters
+    ----------
+    prices : DataFrame or Series
+        Prices above zero, with a row for each date and a column for each stock.
+    strict : bool, default False
+        Whether a gap is an error. Otherwise the stock's return is NaN on that day and the next.
+
+    Returns
+    -------
+    DataFrame or Series
+        The returns, oldest first, from the second day on.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> days = pd.date_range("2020-01-06", periods=3)
+    >>> cl.log_returns(pd.Series([10, 11, 9.9], days)).round(3).tolist()
+    [0.095, -0.105]
+    """
     instance("prices", prices, pd.DataFrame | pd.Series, "a DataFrame of dates by stocks")
     table, notes = pd.DataFrame(prices), list[str]()
     distinct("stock", table.columns)
@@ -128,9 +150,35 @@ def read_returns(
     strict: bool = False,
     **options: Any,
 ) -> Any:
-    """The log-returns, dates by stocks and oldest first, of a file with a column of prices for each stock.
+    r"""Read a file with a column of prices for each stock, and give their log-returns.
 
-    A return at a gap is NaN, or with `strict=True` an error. The other arguments are those of `read_table`.
+    The column of dates is found by its contents or its name. Columns of text, volumes and percentages are left out.
+
+    Parameters
+    ----------
+    path : str or Path
+        A CSV, TSV or Excel file.
+    columns : list of str or None, default None
+        The stocks to keep. None keeps every column of prices.
+    ignore : list of str, default ()
+        The names of columns to leave out.
+    strict : bool, default False
+        Whether a gap in a stock's prices is an error. Otherwise its return is NaN on that day and the next.
+    **options
+        `decimal`, `dates`, `header`, `sheet`, `separator` and `encoding`, as for `cl.read_table`.
+
+    Returns
+    -------
+    DataFrame
+        Dates by stocks, oldest first. What was skipped is logged, and listed in `attrs["notes"]`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> text = "Date,A,B\n2020-01-06,10,20\n2020-01-07,11,19"
+    >>> _ = Path("prices.csv").write_text(text)
+    >>> cl.read_returns("prices.csv").round(3).to_dict("list")
+    {'A': [0.095], 'B': [-0.051]}
     """
     table = read_table(path, ignore=ignore, missing="keep", **options)
     notes = list(table.attrs["notes"])

@@ -275,12 +275,45 @@ def read_table(
     as_text: bool = False,
     **options: Any,
 ) -> Any:
-    """A CSV, TSV or Excel file as a DataFrame of floats and text, indexed by the file's own row numbers.
+    r"""Read a CSV, TSV or Excel file, as people really save them, into a DataFrame of floats and text.
 
-    Only `columns` are read, if given, and never those in `ignore`. A missing number is refused,
-    unless `missing` is "keep" (as NaN) or "skip" (its row). With `as_text`, every cell stays as it was written.
-    `options` settle what a file leaves open: `decimal`, `dates`, `header`, `sheet`, `separator` and `encoding`.
-    What was skipped is logged, and listed in `attrs["notes"]`.
+    It finds the header under a title, and reads decimal commas, thousands, currency and percent signs. Where a
+    file could be read in two ways, it stops and names the option that settles the matter.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file. A workbook needs the extra `cgp_lit[excel]`.
+    columns : list of str or None, default None
+        The names of the columns to read, in any letter case. None reads all.
+    ignore : list of str, default ()
+        The names of columns to leave out.
+    missing : "refuse", "keep" or "skip", default "refuse"
+        What to do with a missing number: raise an error, keep it as NaN, or skip its row.
+    as_text : bool, default False
+        Whether every cell stays as it was written.
+    **options
+        Each is told from the file unless it is given.
+
+        - `decimal`: "." or ",".
+        - `dates`: "day-first" or "month-first".
+        - `header`: the row of the columns' names, from 1.
+        - `sheet`: the name of a workbook's sheet.
+        - `separator`: one character.
+        - `encoding`: such as "cp1250". Unicode and Windows-1252 need no naming.
+
+    Returns
+    -------
+    DataFrame
+        Its index is the file's own row numbers. What was skipped is logged, and listed in `attrs["notes"]`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> text = "plant;height;weight\nbean;3,5;1.200\npea;2,25;980"
+    >>> _ = Path("harvest.csv").write_text(text)
+    >>> cl.read_table("harvest.csv")["weight"].tolist()
+    [1200.0, 980.0]
     """
     keep_missing = named("choice for missing", missing, {"refuse": False, "keep": True, "skip": True})
     conventions = Conventions(**options)

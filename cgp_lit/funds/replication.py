@@ -88,7 +88,39 @@ def _checked(returns: Any, fund: Any) -> None:
 # %% ../../nbs/funds/04_replication.ipynb #6cfae0a3
 @dataclass(frozen=True, eq=False)
 class Replication:
-    """The rule found for a fund, with the returns that it was found from."""
+    """The rule that `cl.replicate_fund` found for a fund, with the returns that it was found from.
+
+    Attributes
+    ----------
+    program : Program
+        The rule, which makes the fund's log-return from those of the stocks.
+    blocks : list of Program
+        Its `min` and `max` groups.
+    tracking_error : float
+        The standard deviation of the daily difference from the fund. It is measured on the days that were
+        searched, so it flatters the rule.
+    fee : float
+        The mean by which the rule's daily return exceeds the fund's.
+    returns : DataFrame
+        The stocks and the days that were searched.
+    fund : Series
+        The fund's returns on those days.
+    settings : dict
+        The `seed`, the `rounds` that were made, and the threads, `jobs`.
+    notes : list of str
+        What was left out of the data, and why.
+    interrupted : bool
+        Whether Ctrl-C ended the search early. SIGTERM does too, and then raises `SystemExit(143)`, whose `result`
+        is this object.
+
+    Examples
+    --------
+    >>> market = cl.synthetic_market()
+    >>> fund = cl.fund_returns(market, "mean(min(A1, A2), B1)") - 0.0001
+    >>> found = cl.replicate_fund(market, fund, rounds=1)
+    >>> found.blocks, round(found.fee, 6)
+    ([min(A1, A2)], 0.0001)
+    """
 
     program: Program
     blocks: list[Program]
@@ -106,7 +138,32 @@ class Replication:
         return f"{self.program}\nOn the {len(self.fund):,} days searched: {fit}.{warning}"
 
     def report(self, **sizes: Any) -> Any:
-        """A `Report` that tests the rule on later days, across seeds and against chance. See `fund_report`."""
+        """Test the rule: on later days against a plain portfolio, across seeds, and against chance.
+
+        Parameters
+        ----------
+        **sizes
+            Each number may be from 1 to 10,000.
+
+            - `stretches` (default 5): the pieces of the later half of the days, each predicted from the days
+              before it.
+            - `seeds` (default 6): the further searches that show whether the same blocks recur.
+            - `shuffles` (default 19): the searches on the fund's days in random order, which show what luck explains.
+            - `rounds` (default 2): the budget of each seed and shuffle. Each stretch gets three times as many.
+            - `progress` (default True): whether a long report shows a progress bar.
+
+        Returns
+        -------
+        Report
+
+        Examples
+        --------
+        >>> market = cl.synthetic_market(days=40)[["A1", "A2", "B1"]]
+        >>> found = cl.replicate_fund(market, cl.fund_returns(market, "min(A1, A2)"), rounds=1)
+        >>> report = found.report(stretches=1, seeds=1, shuffles=1, rounds=1)
+        >>> "The rule is better" in str(report)
+        True
+        """
         from cgp_lit.funds.evidence import Finding, fund_report
 
         finding = Finding(self.program, str(self), self.returns, self.fund, self.settings, self.notes)
@@ -137,10 +194,42 @@ def replicate_fund(
     start: str | Program | None = None,
     progress: bool = True,
 ) -> Replication:
-    """Find a rule of `min`, `max` and `mean` that makes the `fund`'s log-returns from the stocks' `returns`.
+    """Find a rule of `min`, `max` and `mean` that makes a fund's log-returns from those of the stocks.
 
-    `returns` is a DataFrame of dates by stocks, and `fund` a Series or the name of a column. The search ends at an
-    exact fit, after `max_time` seconds or after `rounds` (30 if neither is given). `start` is a rule to begin from.
+    The search ends at an exact fit, or when the first of its budgets runs out.
+
+    Parameters
+    ----------
+    returns : DataFrame
+        Log-returns, with a row for each of at least 10 days and a column for each stock. Days and stocks with
+        gaps are left out, with a note.
+    fund : Series, array or str
+        The fund's log-returns, or the name of its column in `returns`. A Series is matched by date.
+    max_time : float or None, default None
+        A budget of seconds. The result then depends on the machine. None is no limit.
+    seed : int, default 0
+        A whole number, 0 or more, that decides every random draw.
+    jobs : int or None, default 1
+        The number of threads, or None for all cores. It does not change the result.
+    rounds : int or None, default None
+        A budget of rounds, each of four attempts. With a seed, the result repeats. None is 30, or no limit if
+        `max_time` is given.
+    start : str, Program or None, default None
+        A rule to begin from. With None, the search begins from single stocks.
+    progress : bool, default True
+        Whether a long search shows a progress bar.
+
+    Returns
+    -------
+    Replication
+        A search always returns a rule. `Replication.report` says whether to believe it.
+
+    Examples
+    --------
+    >>> market = cl.synthetic_market()
+    >>> fund = cl.fund_returns(market, "mean(min(A1, A2), B1)")
+    >>> cl.replicate_fund(market, fund, rounds=1).program
+    mean(min(A1, A2), B1)
     """
     seconds = None if max_time is None else between("max_time", max_time, 0.001)
     budget = Budget.of(None if rounds is None else whole("rounds", rounds, 1), None, seconds, (30, NO_LIMIT))

@@ -22,14 +22,58 @@ def _check(rng: Array) -> None:
 
 @kernel(inline=True)
 def uniform(rng: Array) -> float:
-    """A number from 0 up to, but not including, 1."""
+    """A random number from 0 up to, but not including, 1, for use in your own operator.
+
+    Draw with this, `cl.below` and `cl.normal`, and not with `np.random`, so that a seed repeats its run.
+
+    Parameters
+    ----------
+    rng : array
+        The random stream that the operator was handed. Each draw moves it on.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> @cl.mutation(encodings="real")
+    ... def restart(child, layout, rate, rng):
+    ...     child[0] = cl.uniform(rng)
+    >>> grid = cl.Grid(["x"], ["add", "mul"], nodes=2)
+    >>> child = restart.mutate(np.full(grid.genes, 0.5), grid)
+    >>> child.round(2).tolist()
+    [0.01, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5]
+    """
     _check(rng)
     return random.uniform(rng)
 
 
 @kernel(inline=True)
 def below(rng: Array, n: Any) -> Any:
-    """A whole number from 0 to `n` - 1. It is 0 if `n` is."""
+    """A random whole number from 0 to `n` - 1, for use in your own operator.
+
+    Parameters
+    ----------
+    rng : array
+        The random stream that the operator was handed. Each draw moves it on.
+    n : int from 0 to 2**32
+        The number of possible values. With 0, the result is 0.
+
+    Returns
+    -------
+    int
+
+    Examples
+    --------
+    >>> @cl.mutation(encodings="real")
+    ... def clear_one(child, layout, rate, rng):
+    ...     child[cl.below(rng, len(child))] = 0
+    >>> grid = cl.Grid(["x"], ["add", "mul"], nodes=2)
+    >>> child = clear_one.mutate(np.full(grid.genes, 0.5), grid)
+    >>> child.tolist()
+    [0.0, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5]
+    """
     _check(rng)
     if not 0 <= n <= 2**32:
         raise ValueError("cl.below needs an n from 0 to 2**32.")
@@ -38,6 +82,27 @@ def below(rng: Array, n: Any) -> Any:
 
 @kernel(inline=True)
 def normal(rng: Array) -> float:
-    """A number from the standard normal distribution."""
+    """A random number from the standard normal distribution, for use in your own operator.
+
+    Parameters
+    ----------
+    rng : array
+        The random stream that the operator was handed. Each draw moves it on.
+
+    Returns
+    -------
+    float
+        The mean of many is 0, and their standard deviation is 1.
+
+    Examples
+    --------
+    >>> @cl.mutation(encodings="real")
+    ... def nudge(child, layout, rate, rng):
+    ...     child[0] = (child[0] + 0.1 * cl.normal(rng)) % 1
+    >>> grid = cl.Grid(["x"], ["add", "mul"], nodes=2)
+    >>> child = nudge.mutate(np.full(grid.genes, 0.5), grid)
+    >>> child.round(2).tolist()
+    [0.51, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5]
+    """
     _check(rng)
     return random.normal(rng)

@@ -221,19 +221,78 @@ def _check_consistent(X: Array, y: Array, names: Sequence[str]) -> None:
 # %% ../../nbs/problems/02_circuits.ipynb #4c1e9f44
 class _Checked:
     def wrong_rows(self: Any, program: Program) -> Array:
-        """The rows of the table on which `program` gets any output wrong."""
+        """The rows of the table on which `program` gets any output wrong.
+
+        Parameters
+        ----------
+        program : Program
+            A circuit in the table's inputs, such as `run.program`.
+
+        Returns
+        -------
+        array of int
+            The rows' positions, from 0. It is empty if the circuit is right.
+
+        Examples
+        --------
+        >>> parity = cl.named_circuit("parity", 2)
+        >>> parity.wrong_rows(cl.parse("nor(x0, x1)")).tolist()
+        [3]
+        """
         _check_ports(self, program)
         X = self.X[:, [self.inputs.index(name) for name in program.inputs]]
         found, wanted = program.predict(X).reshape(len(X), -1), self.y.reshape(len(X), -1)
         return np.flatnonzero(((found != wanted) & ~np.isnan(wanted)).any(axis=1))
 
     def verilog(self: Any, program: Program, module: str = "Circuit") -> str:
-        """`program` as a Verilog module with this table's inputs and outputs as its ports."""
+        """`program` as a Verilog module, with this table's inputs and outputs as its ports.
+
+        Parameters
+        ----------
+        program : Program
+            A circuit in the table's inputs, such as `run.program`.
+        module : str, default "Circuit"
+            The name of the module.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> parity = cl.named_circuit("parity", 2)
+        >>> print(parity.verilog(cl.parse("xnor(x0, x1)"), "Even").strip())
+        module Even (
+          input x0,
+          input x1,
+          output E
+        );
+          wire w2 = ~(x0 ^ x1);
+          assign E = w2;
+        endmodule
+        """
         _check_ports(self, program)
         return to_verilog(Program(self.inputs, program.nodes, program.outputs), self.output_names, module)
 
     def draw(self: Any, program: Program, **options: Any) -> Any:
-        """A picture of `program`, with this table's names on its outputs."""
+        """A picture of `program`, with this table's names on its outputs.
+
+        Parameters
+        ----------
+        program : Program
+            A circuit in the table's inputs, such as `run.program`.
+        **options
+            Those of `Program.draw`.
+
+        Returns
+        -------
+        matplotlib Figure
+
+        Examples
+        --------
+        >>> cl.named_circuit("parity", 2).draw(cl.parse("xnor(x0, x1)"))
+        <Picture: A program of size 3, made of x0, x1, xnor.>
+        """
         _check_ports(self, program)
         return program.draw(output_names=self.output_names, **options)
 
@@ -248,9 +307,41 @@ def _check_ports(circuit: "Circuit", program: Program) -> None:
 
 # %% ../../nbs/problems/02_circuits.ipynb #0d44e901
 class Circuit(Problem, _Checked):
-    """Find a circuit that turns each row of `inputs` into that row of `outputs`. Its cost is its wrong bits.
+    """The problem of finding a circuit of gates that matches a truth table.
 
-    Both are rows × columns of 0 and 1, and NaN in `outputs` is a don't-care. `constants` may offer 0 and 1 to the gates.
+    A circuit's cost is the number of output bits that it gets wrong, and at 0 it is solved.
+
+    Parameters
+    ----------
+    inputs : array or DataFrame
+        The input bits, rows × columns of 0 and 1. Not every combination has to be listed.
+    outputs : array or DataFrame
+        The wanted bits for each row. NaN, None or "-" is a don't-care, where either bit will do.
+    primitives : list of str or primitives, default ("and", "or", "nand", "nor")
+        The gates: any of "and", "or", "nand", "nor", "xor", "xnor", "not", "andn" (a and not b) and
+        "mux" (of s, a, b: b where s is 1, and a elsewhere), or your own of up to four arguments,
+        made by `cl.primitive`.
+    constants : list of int, default ()
+        Any of 0 and 1, for the gates to read.
+    names : list of str or None, default None
+        Names for the inputs. With None they are a DataFrame's own, or else `x`, or `x0`, `x1` and so on.
+    output_names : list of str or None, default None
+        Names for the outputs. With None they are a DataFrame's own, or else `y0`, `y1` and so on.
+
+    Attributes
+    ----------
+    X : array
+        The table's inputs.
+    y : array
+        The table's outputs, with NaN for a don't-care.
+
+    Examples
+    --------
+    >>> rows = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> problem = cl.Circuit(rows, [0, 1, 1, 0], ["nand"], names=["a", "b"])
+    >>> run = cl.evolve(problem, cl.CGP(nodes=20), generations=10_000)
+    >>> run.solved, run.program.predict(rows).tolist()
+    (True, [0.0, 1.0, 1.0, 0.0])
     """
 
     def __init__(

@@ -42,7 +42,34 @@ def _bit_names(widths: Widths) -> list[str]:
 
 
 def named_circuit(name: str, bits: int, **options: Any) -> Circuit:
-    """A parity, adder, multiplier, comparator, multiplexer or decoder of `bits` bits. `options` go to `Circuit`."""
+    """The truth table of a usual benchmark circuit, such as an adder, as a `Circuit`.
+
+    Parameters
+    ----------
+    name : str
+        - "parity": whether an even number of the bits are 1.
+        - "adder": the sum of two numbers and a carry.
+        - "multiplier": the product of two numbers.
+        - "comparator": whether one number is less than another, equal to it, or greater.
+        - "multiplexer": the one of several bits that an address picks.
+        - "decoder": an output for each address, with a 1 at the given one only.
+    bits : int
+        The width of each number, or of the address: 1 or more, with at most 20 inputs in all.
+        The "6-multiplexer" of the literature has 2.
+    **options
+        `primitives`, `constants`, `names` and `output_names`, as for `Circuit`.
+
+    Returns
+    -------
+    Circuit
+        In each number, the lowest bit comes first.
+
+    Examples
+    --------
+    >>> adder = cl.named_circuit("adder", 1, primitives=["and", "or", "xor"])
+    >>> adder.inputs, adder.output_names
+    (('a', 'b', 'c'), ('s0', 's1'))
+    """
     family, bits = named("circuit", name, FAMILIES), whole("bits", bits, 1)
     check_inputs(bits)
     if name == "decoder":

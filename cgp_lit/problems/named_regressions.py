@@ -129,21 +129,82 @@ def _values(formula: str, X: Array, names: list[str]) -> Array:
 
 # %% ../../nbs/problems/05_named_regressions.ipynb #b50a9ae8
 class Benchmark(Regression):
-    """A regression with a known `formula`, and test points `X_test` and `y_test` that no search sees."""
+    """A `Regression` with a known formula, and test points that no search sees. `cl.named_regression` makes it.
+
+    Attributes
+    ----------
+    formula : str
+        The target, as text.
+    X_test : array
+        The test points, rows × columns.
+    y_test : array
+        The target's value at each.
+
+    Examples
+    --------
+    >>> problem = cl.named_regression("koza-2")
+    >>> problem.formula
+    'x^5 - 2*x^3 + x'
+    >>> problem.X.shape, problem.X_test.shape
+    ((20, 1), (1000, 1))
+    """
 
     formula: str
     X_test: Array
     y_test: Array
 
     def test_error(self, program: Program) -> float:
-        """The root-mean-square error on the test points: infinite if `program` has no value at one of them."""
+        """The root-mean-square error of `program` on the test points.
+
+        Parameters
+        ----------
+        program : Program
+            A formula in the benchmark's inputs, such as `run.program`.
+
+        Returns
+        -------
+        float
+            It is infinite if `program` has no value at one of the points.
+
+        Examples
+        --------
+        >>> problem = cl.named_regression("nguyen-8")
+        >>> round(problem.test_error(cl.parse("sqrt(x) + 0.5")), 6)
+        0.5
+        """
         with np.errstate(all="ignore"):
             error = float(np.sqrt(np.mean((program.predict(self.X_test) - self.y_test) ** 2)))
         return math.inf if math.isnan(error) else error
 
 
 def named_regression(name: str, seed: int = 0, **options: Any) -> Benchmark:
-    """A benchmark such as "koza-3", "nguyen-7", "keijzer-6", "pagie-1" or "vladislavleva-4". `options` go to `Regression`."""
+    """A published benchmark for symbolic regression, with its author's points and primitives.
+
+    The data is synthetic, and free of noise.
+
+    Parameters
+    ----------
+    name : str
+        The benchmark's author and number, in any letter case: "koza-1" to "koza-3", "nguyen-1" to "nguyen-12",
+        "keijzer-1" to "keijzer-15", "pagie-1", or "vladislavleva-1" to "vladislavleva-8".
+    seed : int, default 0
+        Decides the points that are drawn at random.
+    **options
+        `primitives`, `constants`, `loss`, `tolerance` and `names`, as for `Regression`. The primitives are the
+        author's unless you give others. Keijzer's and Vladislavleva's problems offer the constant 1.
+
+    Returns
+    -------
+    Benchmark
+
+    Examples
+    --------
+    >>> problem = cl.named_regression("koza-1", loss="sae", tolerance=0.01)
+    >>> problem.formula
+    'x^4 + x^3 + x^2 + x'
+    >>> problem.primitives
+    (add, sub, mul, div, sin, cos, exp, safe_log)
+    """
     name = name.lower() if isinstance(name, str) else name
     formula, training, test = named("benchmark", name, BENCHMARKS)
     rng, names = np.random.default_rng(whole("seed", seed)), list("xyzvw"[: len(training)])

@@ -256,7 +256,38 @@ def loss(function: Callable[..., Any], *, mean: bool = ..., rows: str | None = .
 @overload
 def loss(*, mean: bool = ..., rows: str | None = ...) -> Callable[[Any], OwnLoss]: ...
 def loss(function: Any = None, *, mean: bool = True, rows: str | None = None) -> Any:
-    """Make a loss from a function of `(predicted, actual)`: of all rows, or of one row, to be averaged or summed."""
+    """Make a loss, for a `Regression`, from your function of `(predicted, actual)`.
+
+    Use it as `@cl.loss`, or with options as `@cl.loss(mean=False)`. A function that needs no options can also be
+    given to `Regression` as it is.
+
+    Parameters
+    ----------
+    function : function or None, default None
+        It gives one number, where lower is better: for one row's two numbers, or for two arrays of all rows.
+        If its parameters' names say that the answers come first, as scikit-learn's do, they are passed that way.
+        If numba cannot compile it, it runs in Python, more slowly and with a warning.
+        With None, the result is a decorator with these options.
+    mean : bool, default True
+        Whether a loss of one row is averaged over the rows, or else summed.
+    rows : "one", "all" or None, default None
+        Which is meant, for a function that could be read either way. With None it is found by a trial.
+
+    Returns
+    -------
+    loss
+        Pass it as a regression's `loss`. It can still be called.
+
+    Examples
+    --------
+    >>> @cl.loss
+    ... def worst(predicted, actual):
+    ...     return np.abs(predicted - actual).max()
+    >>> float(worst(np.array([1.0, 2.0]), np.array([1.0, 5.0])))
+    3.0
+    >>> cl.Regression([1, 2, 3], [2, 4, 6], loss=worst).loss
+    worst
+    """
     if rows is not None:
         named("choice of rows", rows, dict.fromkeys(["one", "all"]))
     if function is None:

@@ -46,10 +46,49 @@ def checked_data(X: Any, y: Any, names: Sequence[str] | None = None) -> tuple[Ar
 
 # %% ../../nbs/problems/01_regression.ipynb #72ecf9b2
 class Regression(Problem):
-    """Find a formula for `y` in the columns of `X`.
+    """The problem of finding a formula for `y` in the columns of `X`.
 
-    `constants` are numbers that formulas may use beside the inputs. With a `tolerance`, a run is solved, and stops,
-    once every row is within it.
+    Parameters
+    ----------
+    X : array or DataFrame
+        The inputs, rows × columns. A flat list is one column. All must be finite.
+    y : array, Series or DataFrame
+        The answer for each row. Several columns ask for a program with several outputs.
+    primitives : list of str or primitives, default ("add", "sub", "mul", "div")
+        What formulas are made of: your own, made by `cl.primitive`, and any of these.
+
+        - Of two numbers: "add", "sub", "mul", "div", "pow", "min", "max", "mean".
+        - Of one: "neg", "abs", "square", "sqrt", "exp", "log", "sin", "cos", "tanh", "inv" (1/x),
+          "negexp" (exp(-x)) and "safe_log" (log |x|).
+
+        Only two are protected: "div" gives 1 where the divisor is 0, and "safe_log" gives 0 at 0.
+    loss : "mse", "mae", "sse", "sae" or function, default "mse"
+        What makes a cost of the errors: the mean (m) or the sum (s) of squared (se) or absolute (ae) errors,
+        or your own function of `(predicted, actual)`. See `cl.loss`.
+    tolerance : float or None, default None
+        A run is solved, and stops, once no row's error is larger than this. With None it is never solved.
+    constants : list of float, default ()
+        Numbers that formulas may use as leaves, beside the inputs.
+    names : list of str or None, default None
+        Names for the inputs. With None they are a DataFrame's own, or else `x`, or `x0`, `x1` and so on.
+
+    Attributes
+    ----------
+    X, y : array
+        The problem's own copy of the data.
+    inputs : tuple of str
+        The names of the inputs.
+    terminals : tuple
+        Those names, and then the constants.
+
+    Examples
+    --------
+    >>> x = np.linspace(-1, 1, 20)
+    >>> problem = cl.Regression(x, x * x + 1, constants=[1], tolerance=0.01)
+    >>> problem.terminals
+    ('x', 1.0)
+    >>> cl.evolve(problem, cl.CGP(nodes=20), generations=10_000).solved
+    True
     """
 
     def __init__(

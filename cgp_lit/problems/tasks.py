@@ -166,7 +166,44 @@ COLUMNS = ("size", "program", "fitness", "age", "lineage_age", "genome", "notes"
 
 # %% ../../nbs/problems/07_tasks.ipynb #7506e5c0
 class Task(Problem):
-    """Find a program of the named `inputs` that makes `cost(program)` as low as possible."""
+    """The problem of finding a program that makes any function of yours, such as a simulator, as low as possible.
+
+    Parameters
+    ----------
+    cost : function or None
+        A function of a `Program` that returns a number, where lower is better and NaN is the worst.
+        With None, the costs are told to an `AskTell`.
+    inputs : list of str
+        The names of the program's inputs, in the order that `program.function()` takes them.
+    primitives : list of str or primitives, default ("add", "sub", "mul", "div")
+        What programs are made of, as for `Regression`.
+    constants : list of float, default ()
+        Numbers that programs may use as leaves.
+    outputs : int from 1 to 1,000, default 1
+        The number of values that a program returns.
+    goal : float or None, default None
+        The cost at or below which the task is solved. With None it never is. A noisy task can have none.
+    costs : list of str, default ("cost",)
+        The names of the costs. If there are several, the function returns them as a tuple, and the first is the
+        run's `cost`.
+    compiled : bool, default False
+        Whether numba compiles the function, as it does one under `@numba.njit`. It may then use only
+        `program.function()` and `program.size`.
+    noisy : bool, default False
+        Whether the cost is random. The function then takes `(program, seed)`, and no cost is remembered.
+    retests : int, default 30
+        For a noisy cost, the number of fresh seeds whose mean is the run's `cost`.
+
+    Examples
+    --------
+    >>> def miss(program):
+    ...     f = program.function()
+    ...     return abs(f(3) - 12) + abs(f(5) - 30)
+    >>> task = cl.Task(miss, ["x"], goal=0)
+    >>> run = cl.evolve(task, cl.CGP(nodes=10), generations=10_000)
+    >>> run.solved, run.program.function()(3)
+    (True, 12.0)
+    """
 
     source: Any = None  # scores many programs at once, in other processes or outside the run
 
@@ -198,7 +235,26 @@ class Task(Problem):
         self.score = _score_in_python if self.calls_python else _compiled_score(self)
 
     def cost_of(self, program: Program | str, seed: int = 0) -> Any:
-        """The cost of a program or a formula, or a tuple of its several costs."""
+        """The cost of one program, outside any search.
+
+        Parameters
+        ----------
+        program : Program or str
+            A program, or a formula in the task's inputs.
+        seed : int from 0 to 2**32 - 1, default 0
+            For a noisy cost, its seed.
+
+        Returns
+        -------
+        float
+            Or a tuple, if the task has several costs.
+
+        Examples
+        --------
+        >>> task = cl.Task(lambda program: abs(program.function()(3) - 12), ["x"])
+        >>> task.cost_of("x * x")
+        3.0
+        """
         return _cost_of(self, program, seed)
 
     def evaluate(self, program: Program, seed: int) -> Any:

@@ -196,7 +196,7 @@ class BareProgram:
 
     @cached_property
     def used_inputs(self) -> tuple[str, ...]:
-        """The inputs that the program reads."""
+        """The names of the inputs that the program reads, in the order of `inputs`."""
         used = {node.what for node in self.nodes}
         return tuple(name for name in self.inputs if name in used)
 
@@ -207,9 +207,28 @@ class BareProgram:
 
     @cached_property
     def code(self) -> Array:
-        """The program as the evaluator runs it."""
+        """The program as the evaluator runs it: an array with one instruction in each row."""
         return to_code(self, self.primitives)
 
     def predict(self, X: Any) -> Array:
-        """The result for each row of `X`: one number, or one for each output if there are several."""
+        """The program's result for each row of `X`.
+
+        A recurrent program reads the rows in order, from a state of zeros.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            A DataFrame's columns are found by name, and others do no harm. An array has a column for each of
+            `inputs`, in that order. A flat list is one column.
+
+        Returns
+        -------
+        array
+            A number for each row, or rows × outputs if there are several. It is NaN where the formula has no value.
+
+        Examples
+        --------
+        >>> cl.parse("a - b").predict([[5, 1], [7, 2]])
+        array([4., 5.])
+        """
         return _predict(self, X)

@@ -104,6 +104,36 @@ def primitive(function: Callable[..., Any], *, name: str | None = ..., symbolic:
 @overload
 def primitive(*, name: str | None = ..., symbolic: Any = ...) -> Callable[[Any], Primitive]: ...
 def primitive(function: Any = None, *, name: str | None = None, symbolic: Any = None) -> Any:
-    """Make a primitive from a function of numbers. `symbolic` is the same function of SymPy expressions."""
+    """Make a primitive, which programs can be made of, from your function of numbers.
+
+    Use it as `@cl.primitive`, or with options as `@cl.primitive(name=...)`.
+
+    Parameters
+    ----------
+    function : function or None, default None
+        It takes 1 to 16 numbers and returns one. numba compiles it, so it may use loops, `math` and most of
+        NumPy, and it must draw no random numbers. With None, the result is a decorator with these options.
+    name : str or None, default None
+        What formulas call it. With None it is the function's name, so a lambda needs one.
+    symbolic : function or None, default None
+        The same function, of SymPy expressions. It is checked against the first. It lets SymPy differentiate
+        through the primitive, and lets generated source stand alone. With None, SymPy treats the primitive
+        as unknown, and generated source asks for it.
+
+    Returns
+    -------
+    primitive
+        List it in a problem's `primitives`, beside the names of built-in ones. It can still be called.
+
+    Examples
+    --------
+    >>> @cl.primitive
+    ... def hypot(a, b):
+    ...     return (a * a + b * b) ** 0.5
+    >>> hypot(3, 4)
+    5.0
+    >>> cl.parse("hypot(x, 4) + 1", primitives=[hypot]).predict([0, 3])
+    array([5., 6.])
+    """
     make = partial(_primitive, name=name, symbolic=symbolic)
     return make if function is None else make(function)

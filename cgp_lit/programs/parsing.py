@@ -204,7 +204,43 @@ def _read_put_off(reader: _Reader) -> None:
 
 # %% ../../nbs/programs/08_parse.ipynb #d496873a
 def parse(text: str, inputs: Sequence[str] | None = None, primitives: Iterable[Primitive] = ()) -> Program:
-    """The program that `text` describes. `primitives` are any that it calls which are not built in."""
+    """Turn a formula, as text, into a `Program`. The text is never run as Python.
+
+    Parameters
+    ----------
+    text : str
+        The formula. It may have:
+
+        - numbers, names, brackets, `+`, `-`, `*` and `/`, which gives 1 where the divisor is zero;
+        - powers, as `a**b` or `a^b`;
+        - any primitive by name, as in `sin(a)`, and `min`, `max` and `mean` of any number of arguments;
+        - a name in backticks, if it is not a plain word;
+        - several outputs, as in `a + b, a - b`;
+        - named terms, as in `t = a + b; t * t`;
+        - a value in the row before, which is 0 at first, as in `t = x + previous(t); t`.
+    inputs : list of str or None, default None
+        The names of the inputs, in the order of your array's columns. With None, they are the names in the
+        text, in the order in which they first appear.
+    primitives : list of primitives, default ()
+        Any of your own, made by `cl.primitive`, that the formula calls.
+
+    Returns
+    -------
+    Program
+
+    Raises
+    ------
+    ValueError
+        If the text is not a formula. The message points at the place.
+
+    Examples
+    --------
+    >>> rule = cl.parse("mean(min(A, B), C)")
+    >>> rule.inputs
+    ('A', 'B', 'C')
+    >>> rule.predict([[1, 5, 3]])
+    array([2.])
+    """
     if not isinstance(text, str):
         raise ValueError(f"A formula must be text, not {type(text).__name__}.")
     if len(text) > LONGEST:

@@ -27,17 +27,64 @@ _all_ = ["Node", "Previous"]
 # %% ../../nbs/programs/04_program.ipynb #7d4d6976
 @dataclass(frozen=True, init=False, repr=False)
 class Program(BareProgram):
-    """A formula over named `inputs`. Its `outputs` are positions in `nodes`."""
+    """A formula or a circuit: what a search hands back as `run.program`.
+
+    It prints as text that `cl.parse` reads, and parsing is the easy way to make one. A program never changes.
+    Two are equal when their inputs, nodes and outputs are. Each argument is also an attribute.
+
+    Parameters
+    ----------
+    inputs : list of str
+        The names of the inputs, in the order of an array's columns.
+    nodes : list of pairs
+        Each is an input's name, a constant or a primitive, with the positions of its arguments among the
+        nodes before it. Nodes that no output needs are dropped.
+    outputs : list of int
+        The positions of the nodes that hold the results.
+    ranges : dict or None, default None
+        From inputs to the `(low, high)` that the program was fitted on. It changes no prediction: it only lets
+        a division print as `a / b`, and not `safe_div(a, b)`, if `b` cannot be zero there.
+        With None, an input may have any value.
+
+    Examples
+    --------
+    >>> program = cl.parse("1 / x")
+    >>> program.inputs, program.size
+    (('x',), 3)
+    >>> program
+    safe_div(1, x)
+    >>> cl.Program(["x"], program.nodes, program.outputs, ranges={"x": (1, 5)})
+    1 / x
+    """
 
     def function(self) -> Callable[..., Any]:
-        """A quick function of one row, with an argument for each of `inputs`. Each has its own state, from zeros."""
+        """A quick Python function of one row, for a simulator or a controller.
+
+        Returns
+        -------
+        function
+            It takes a number for each of `inputs`, in that order, and gives a float, or a tuple for several
+            outputs. For a recurrent program, each such function keeps a state of its own, from zeros.
+
+        Examples
+        --------
+        >>> total = cl.parse("t = x + previous(t); t").function()
+        >>> total(1), total(2), total(3)
+        (1.0, 3.0, 6.0)
+        """
         return to_function(self)
 
     def __repr__(self) -> str:
         return to_text(self)
 
     def latex(self) -> str:
-        """The formula as LaTeX, without the dollar signs around it."""
+        r"""The formula as LaTeX, without the dollar signs around it.
+
+        Examples
+        --------
+        >>> print(cl.parse("x1 / 2").latex())
+        \frac{x_{1}}{2}
+        """
         return to_latex(self)
 
     def _repr_latex_(self) -> str | None:
@@ -45,24 +92,90 @@ class Program(BareProgram):
         return rf"$\displaystyle {latex}$" if len(latex) <= 4000 else None  # None leaves it to the text
 
     def source(self, language: str = "python") -> str:
-        """Stand-alone source code, in "python" or "c", that defines the function `predict`."""
+        """Source code that computes the formula where this package is not installed.
+
+        Parameters
+        ----------
+        language : "python", "c" or "verilog", default "python"
+            Python needs only NumPy, and defines `predict` for a table. C defines `predict` for one row.
+            Verilog is for a circuit, and defines a module.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> print(cl.parse("xor(a, b)").source("verilog").strip())
+        module Circuit (
+          input a,
+          input b,
+          output y0
+        );
+          wire w2 = a ^ b;
+          assign y0 = w2;
+        endmodule
+        """
         return to_source(self, language)
 
     def sympy(self) -> Any:
-        """The formula as a SymPy expression over plain symbols, or a tuple for several outputs.
+        """The formula as a SymPy expression over plain symbols, to expand, simplify or differentiate.
 
-        A recurrent program gives a pair: that `output`, and the `updates` of its state.
+        Parts that algebra could change the value of, such as a protected division, are kept as written.
+
+        Returns
+        -------
+        expression
+            Or a tuple of them, for several outputs. A recurrent program gives a pair: that `output`, and the
+            `updates` of its state.
+
+        Examples
+        --------
+        >>> cl.parse("(x + 1) * (x - 1)").sympy().expand()
+        x**2 - 1
         """
         from cgp_lit.programs.symbolic import to_sympy
 
         return to_sympy(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the program to a JSON file, which `load` reads."""
+        """Write the program to a JSON file, which `cl.load` reads.
+
+        Parameters
+        ----------
+        path : str or Path
+            The file. One that is there already is replaced.
+
+        Examples
+        --------
+        >>> cl.parse("x * x + 1").save("model.json")
+        >>> cl.load("model.json")
+        x * x + 1
+        """
         save(self, path)
 
     def draw(self, **options: Any) -> Any:
-        """A picture of the program. `options` go to `draw_program`."""
+        """A picture of the program, as a tree or a graph of at most 300 nodes.
+
+        Parameters
+        ----------
+        **options
+            - `ax`: matplotlib axes to draw in. Without them, a new picture is made.
+            - `title`: a line above the drawing.
+            - `output_names`: a name for each output.
+            - `shade`: a dict from positions in `nodes` to a depth of blue, from 0 to 1.
+            - `notes`: a dict from positions to a few letters, to go under the node's label.
+            - `highlight`: a list of groups of positions. Each group is ringed in its own colour.
+
+        Returns
+        -------
+        matplotlib Figure
+
+        Examples
+        --------
+        >>> cl.parse("x * x + 1").draw(highlight=[[0, 1, 2]])
+        <Picture: A program of size 5, made of x, ×, 1, +.>
+        """
         from cgp_lit.programs.drawing import draw_program
 
         return draw_program(self, **options)

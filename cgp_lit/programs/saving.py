@@ -80,7 +80,32 @@ def _decoded(stored: bytes) -> Any:
 
 
 def load(path: str | os.PathLike[str], primitives: Iterable[Primitive] = ()) -> Program:
-    """The program saved at `path`. `primitives` are any that it uses which are not built in."""
+    """Read a program from the JSON file that `Program.save` wrote.
+
+    The file holds no code, so one from a stranger is safe to open.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file, of at most 50 MB.
+    primitives : list of primitives, default ()
+        Any of your own, made by `cl.primitive`, that the program uses. They are matched by name.
+
+    Returns
+    -------
+    Program
+
+    Raises
+    ------
+    ValueError
+        If the file is damaged, is from a newer release, or needs a primitive that was not given.
+
+    Examples
+    --------
+    >>> cl.parse("min(x, 0.1)").save("model.json")
+    >>> cl.load("model.json")
+    min(x, 0.1)
+    """
     with Path(path).open("rb") as file:
         stored = file.read(LARGEST_FILE + 1)
     try:

@@ -323,7 +323,18 @@ class _Fitted:
     front_: Any
 
     def predict(self: Any, X: Any) -> Array:
-        """The formula's value on each row. A DataFrame's columns are found by name."""
+        """The chosen formula's value on each row.
+
+        Parameters
+        ----------
+        X : array or DataFrame
+            A DataFrame with the columns that the formula reads, or an array like the one that was fitted.
+
+        Returns
+        -------
+        array
+            A number for each row, or rows × outputs if `y` had several columns.
+        """
         check_is_fitted(self)
         if hasattr(X, "columns") and hasattr(self, "feature_names_in_"):
             return np.asarray(self.program_.predict(_by_name(self, X)))
@@ -342,7 +353,17 @@ class _Fitted:
         )
 
     def plot_front(self: Any, ax: Any = None) -> Any:
-        """A picture of the error against the size of the formulas on the front."""
+        """A picture of the error against the size of the formulas on the front, with the chosen one ringed.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes or None, default None
+            Where to draw. With None, a new picture is made.
+
+        Returns
+        -------
+        matplotlib Figure
+        """
         check_is_fitted(self)
         return _plot_front(self.front_, ax)
 
@@ -379,10 +400,60 @@ def _plot_front(front: Any, ax: Any) -> Any:
 
 # %% ../../nbs/regressor/09_estimator.ipynb #451cd92e
 class SymbolicRegressor(_Fitted, RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """Finds a formula for `y` in the columns of `X`. After `fit`, see `program_` and `front_`.
+    """A scikit-learn regressor that finds a short formula for `y` in the columns of `X`, and fits its constants.
 
-    The budget is `evaluations` (formulas tried) or `max_time` (seconds), whichever ends first; with neither it is
-    4,000 evaluations. `start` is a formula to begin from, and `search` breeds new terms.
+    It has scikit-learn's `score`, `get_params` and `set_params`, and works in pipelines and cross-validation.
+
+    Parameters
+    ----------
+    primitives : list of str or primitives, or None, default None
+        What formulas are made of: names as for `Regression`, or your own of up to three arguments, made by
+        `cl.primitive`. "add" and "mul" must be among them. None is "add", "sub", "mul", "div", "neg", "pow",
+        "square", "sqrt", "exp", "log", "sin", "cos" and "tanh".
+    max_size : int or None, default None
+        The most nodes that a formula may have. None sets no limit, though the search seldom goes past 64.
+    evaluations : int or None, default None
+        A budget of formulas fitted. With a `random_state`, the result repeats. None is 4,000, or no limit if
+        `max_time` is given. The first budget to run out ends the search, and so does an exact fit.
+    max_time : float or None, default None
+        A budget of seconds for the whole of `fit`, compiling aside. The result then depends on the machine.
+        None is no limit.
+    start : str, Program or None, default None
+        A formula to begin from. Its numbers are fitted anew. With None, the search begins from linear formulas.
+    search : CGP, Trees or None, default None
+        The search that breeds new terms. None is `cl.CGP(nodes=12, mutation_rate=0.1)`.
+    warm_start : bool, default False
+        Whether each `fit` begins from the front of the one before.
+    random_state : int, RandomState or None, default None
+        The seed, as in scikit-learn. With None, it is drawn from NumPy's global generator.
+    n_jobs : int or None, default None
+        The number of threads, of which at most four are used. None is one, and -1 is all cores.
+    progress : bool, default True
+        Whether a long fit shows a progress bar.
+
+    Attributes
+    ----------
+    program_ : Program
+        The chosen formula.
+    front_ : DataFrame
+        The best formula of each size, in the columns `output`, `size`, `r2`, `left_out_r2`, `chosen`, `formula`
+        and `program`.
+    evaluations_ : int
+        The number of formulas that were fitted.
+    interrupted_ : bool
+        Whether Ctrl-C ended the fit early. `fit` then stores its best formula so far, and raises the
+        `KeyboardInterrupt`.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).uniform(1, 5, (100, 2))
+    >>> y = 9.81 * X[:, 0] / X[:, 1] ** 2
+    >>> model = cl.SymbolicRegressor(random_state=0).fit(X, y)
+    >>> model.program_
+    9.81 * x0 / x1**2
+    >>> model.predict([[2, 1]]).round(2)
+    array([19.62])
+    >>> picture = model.plot_front()
     """
 
     def __init__(
@@ -397,7 +468,22 @@ class SymbolicRegressor(_Fitted, RegressorMixin, BaseEstimator):  # type: ignore
 
     @interruptible
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Search for formulas, and choose one. `y` may have several columns."""
+        """Search for formulas, and choose the one that is likeliest to hold on new rows.
+
+        Parameters
+        ----------
+        X : array or DataFrame
+            The inputs, rows × columns. All must be finite numbers.
+        y : array, Series or DataFrame
+            The answer for each row. With several columns, each gets a formula and an equal share of the budget.
+        sample_weight : array or None, default None
+            A weight of 0 or more for each row. With None, all rows weigh the same.
+
+        Returns
+        -------
+        SymbolicRegressor
+            The same regressor, with `program_` and `front_` set.
+        """
         began, setup = time.monotonic(), _setup(self)
         if y is None:
             raise ValueError("SymbolicRegressor requires y to be passed, but the target y is None.")

@@ -15,7 +15,32 @@ from .checks import named, whole
 # %% ../../nbs/support/03_settings.ipynb #2b62f2ea
 @dataclass(frozen=True)
 class Settings:
-    """What a reader may change before rerunning the notebooks."""
+    r"""What a reader may change before rerunning the notebooks. `cl.settings` reads it from `settings.ini`.
+
+    Attributes
+    ----------
+    seed : int, default 0
+        The seed of the notebooks' experiments.
+    workers : int or None, default None
+        Their number of threads. None, which the file calls `all`, is all cores.
+    results : Path, default "results"
+        The folder for the reports of reruns. The file gives it relative to its own folder.
+    size : str, default "quick"
+        The section of the file that holds the numbers of runs, such as "quick" or "paper".
+    crossover_runs : int, default 100
+        The number of runs in each arm, for the crossover paper.
+    sasc_runs : int, default 4
+        The same for the SASC paper.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> text = "[cgp_lit]\nsize = paper\n[paper]\nsasc_runs = 50"
+    >>> _ = Path("settings.ini").write_text(text)
+    >>> settings = cl.settings()
+    >>> settings.size, settings.sasc_runs, settings.seed
+    ('paper', 50, 0)
+    """
 
     seed: int = 0
     workers: int | None = None  # None is all cores
@@ -38,7 +63,28 @@ def _read(path: Path, file: configparser.ConfigParser) -> Settings:
 
 
 def settings(start: str | Path = ".") -> Settings:
-    """The nearest `settings.ini` with a `[cgp_lit]` section, in `start` or above it; else the defaults."""
+    r"""Read the notebooks' settings from the nearest `settings.ini` that has a `[cgp_lit]` section.
+
+    Only the notebooks use these. The package and the command never read the file.
+
+    Parameters
+    ----------
+    start : str or Path, default "."
+        The folder in which to begin looking. The folders above it come next.
+
+    Returns
+    -------
+    Settings
+        The file's settings, or the defaults if there is no such file. A misspelt key is an error.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> text = "[cgp_lit]\nseed = 7\n[quick]"
+    >>> _ = Path("settings.ini").write_text(text)
+    >>> cl.settings().seed
+    7
+    """
     folder = Path(start).resolve()
     for path in (parent / "settings.ini" for parent in (folder, *folder.parents)):
         file = configparser.ConfigParser(inline_comment_prefixes=("#",), interpolation=None)

@@ -75,7 +75,39 @@ def _style(ax: Axes) -> None:
 def figure(
     alt: str, rows: int = 1, columns: int = 1, size: tuple[float, float] | None = None, **subplot_options: Any
 ) -> tuple[Picture, Any]:
-    """A picture of `size` inches, and its axes: one, or an array of `rows` × `columns`."""
+    """A figure and its axes in the book's style, in place of `pyplot.subplots`.
+
+    Your own matplotlib settings are left alone. The figure shows itself as the last line of a cell.
+
+    Parameters
+    ----------
+    alt : str
+        A sentence for a reader who cannot see the picture.
+    rows : int, default 1
+        The number of rows of panels.
+    columns : int, default 1
+        The number of columns of panels.
+    size : (float, float) or None, default None
+        The width and the height, in inches. With None the width is 6.4, or 7.8 for several columns,
+        and the height is 0.8 + 2.6 × `rows`.
+    **subplot_options
+        Those of matplotlib's `subplots`, such as `sharey`.
+
+    Returns
+    -------
+    picture : matplotlib Figure
+        It also has `alt`, and `png()` gives it as bytes.
+    axes : matplotlib Axes, or an array of them
+        One for each panel.
+
+    Examples
+    --------
+    >>> picture, (left, right) = cl.figure("A line and a parabola.", columns=2)
+    >>> line = left.plot([0, 1, 2])
+    >>> parabola = right.plot([0, 1, 4])
+    >>> picture
+    <Picture: A line and a parabola.>
+    """
     size = size or (PAGE_WIDTH if columns > 1 else 6.4, 0.8 + 2.6 * rows)
     picture = Picture(alt, figsize=size, layout="constrained")
     axes = picture.subplots(rows, columns, **subplot_options)
