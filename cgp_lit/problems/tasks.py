@@ -119,7 +119,7 @@ def _cost_of(task: "Task", program: Program | str, seed: int) -> Any:
     instance("program", program, Program | str, "run.program or a formula")
     if getattr(program, "inputs", None) != task.inputs:
         program = parse(str(program), task.inputs, getattr(program, "primitives", task.primitives))
-    assert isinstance(program, Program)
+    assert isinstance(program, Program), "A formula has been parsed by now."
     if task.function is None or len(program.outputs) != task.outputs:
         raise ValueError(
             f"This needs a task with a cost function, and a program with {task.outputs} outputs."
@@ -221,11 +221,8 @@ class Task(Problem):
         self.terminals, self.outputs = (*self.inputs, *self.constants), whole("outputs", outputs, 1, 1000)
         self.goal = None if goal is None else between("goal", goal, -np.inf)
         instance("costs", None if isinstance(costs, str) else costs, Iterable, "['error', 'effort']")
-        self.costs, self.noisy, self.retests = (
-            tuple(map(str, at_most("costs", costs))),
-            bool(noisy),
-            whole("retests", retests, 1),
-        )
+        self.costs = tuple(map(str, at_most("costs", costs)))
+        self.noisy, self.retests = bool(noisy), whole("retests", retests, 1)
         self.calls_python = not (compiled or is_jitted(cost))
         _check(self)
         self.columns, self.target = (
@@ -258,7 +255,7 @@ class Task(Problem):
         return _cost_of(self, program, seed)
 
     def evaluate(self, program: Program, seed: int) -> Any:
-        assert self.function
+        assert self.function, "Only a task with a cost function can be evaluated."
         given = self.function(program, seed) if self.noisy else self.function(program)
         return checked_costs(f"The result of the cost {self.name!r}", given, self.costs)
 

@@ -28,7 +28,7 @@ class Interval(NamedTuple):
 
 # %% ../../nbs/programs/06_bounds.ipynb #396b3213
 def _points(primitive: Primitive, span: Interval) -> list[Any]:
-    assert primitive.turns
+    assert primitive.turns, "Only a primitive that lists its turns has bounds."
     if (turns := primitive.turns(*span)) is None:
         return _points(primitive, Interval())
     return [np.float64(point) for point in (*span, *turns) if span.holds(point)]

@@ -165,14 +165,9 @@ class BareProgram:
     ranges: Ranges = field(compare=False)
 
     def __init__(
-        self,
-        inputs: Sequence[str],
-        nodes: Sequence[Node],
-        outputs: Sequence[int],
-        ranges: Ranges | None = None,
-    ) -> None:
-        inputs = input_names(inputs)
-        names = set(inputs)
+        self, inputs: Sequence[str], nodes: Sequence[Node], outputs: Sequence[int], ranges: Ranges | None = None
+    ) -> None:  # fmt: skip
+        names = set(inputs := input_names(inputs))
         nodes = [_checked(node, position, names, len(nodes)) for position, node in enumerate(nodes)]
         whole("The number of outputs", len(outputs), 1)
         nodes, outputs = _pruned(nodes, [whole("An output", o, 0, len(nodes) - 1) for o in outputs])

@@ -221,7 +221,7 @@ def _arithmetic(program: BareProgram, terms: dict[int, str]) -> list[Any]:
     kept, exact = _kept(program, touchy)
     found: list[Any] = []
     for position, (what, places) in enumerate(program.nodes):
-        assert not isinstance(what, Previous)
+        assert not isinstance(what, Previous), "A recurrent program's state is made into inputs first."
         if not isinstance(what, Primitive):
             found.append(sympy.Symbol(what) if isinstance(what, str) else _number(what))
             continue

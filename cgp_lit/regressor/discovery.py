@@ -6,7 +6,7 @@
 __all__ = ['MOVES', 'SHRINKING', 'TACTICS', 'STAGE', 'LANES', 'USUAL_SIZE', 'SHORT_SEARCH_ROWS', 'CLIMB_ROWS', 'Climb', 'Tactic',
            'ShortSearch', 'Discovery', 'rounds']
 
-# %% ../../nbs/regressor/08_discovery.ipynb #1f790083
+# %% ../../nbs/regressor/08_discovery.ipynb #708e3ed3
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -29,6 +29,8 @@ from cgp_lit.regressor.front import (
     price_on,
     used_inputs,
 )
+
+# %% ../../nbs/regressor/08_discovery.ipynb #10010704
 from cgp_lit.regressor.moves import (
     HAIR,
     Kit,

@@ -62,14 +62,8 @@ class Dataset:
     """Rows of data within a `box`, and the primitives that formulas over them may call."""
 
     def __init__(
-        self,
-        X: Array,
-        y: Array,
-        weights: Array,
-        primitives: Iterable[Primitive],
-        box: Box = (),
-        logged: bool = False,
-    ) -> None:
+        self, X: Array, y: Array, weights: Array, primitives: Iterable[Primitive], box: Box = (), logged: bool = False
+    ) -> None:  # fmt: skip
         self.X, self.y, self.weights, self.logged = X, y, weights, logged
         self.primitives = {primitive.name: primitive for primitive in primitives}
         self.rows, self.inputs = X.shape

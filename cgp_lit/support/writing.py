@@ -25,9 +25,8 @@ def draft_for(path: str | os.PathLike[str]) -> Path:
 
 
 def _replace(draft: Path, target: Path) -> None:
-    for _ in range(
-        20
-    ):  # Windows refuses while a reader or a virus scanner has the file open, so try for a second
+    # Windows refuses while a reader or a virus scanner has the file open, so try for a second.
+    for _ in range(20):
         with suppress(PermissionError):
             return os.replace(draft, target)
         time.sleep(0.05)
