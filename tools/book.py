@@ -10,7 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
-from chapters import ROOT, notebooks
+import sidebar
+import website
+from chapters import NBS, ROOT, notebooks
+from links import links
 from nbclient import NotebookClient
 from tags import tag
 
@@ -74,19 +77,23 @@ def is_transient(output: nbformat.NotebookNode) -> bool:
 
 def generated() -> dict[Path, str]:
     """What an export writes, as text, so that Windows' line endings make no difference."""
-    return {path: path.read_text(encoding="utf-8") for path in [*PACKAGE.rglob("*.py"), ROOT / "README.md"]}
+    paths = [*PACKAGE.rglob("*.py"), *NBS.glob("reference/api/*.md"), sidebar.CONTENTS, ROOT / "README.md"]
+    return {path: path.read_text(encoding="utf-8") for path in paths}
 
 
 def export() -> None:
-    """Write the package and the README anew. Old modules go first, so that no orphan survives."""
+    """Write the package, the API pages, the contents and the README. Old modules go first, so no orphan survives."""
     sh("quarto", "check", "versions", "--quiet")  # nbdev would try to install it with sudo
     for module in PACKAGE.rglob("*.py"):
         module.unlink()
     sh("nbdev-export")
+    sh("python", ROOT / "tools/reference.py")  # in a new process, which imports what has just been exported
+    sidebar.write_contents()
     shutil.rmtree(ROOT / "index_files", ignore_errors=True)
     sh("nbdev-readme")
     # The notebook's links start from nbs/, and the README lies above it.
     readme = (ROOT / "README.md").read_text(encoding="utf-8").replace("data-fig-alt=", "alt=")
+    readme = sidebar.NEXT.sub("", readme).rstrip() + "\n"
     (ROOT / "README.md").write_text(re.sub(r"\]\((?!http|#|index_files)", "](nbs/", readme), encoding="utf-8")
 
 
@@ -113,15 +120,14 @@ def prepare() -> None:
     sh("ruff", "check", "--quiet", "--select", "I", "--fix-only", "nbs", "tests", "tools")
     sh("ruff", "format", "--quiet")
     tag([])
+    sidebar.write_next_links()
     sh("nbdev-clean")
     export()
     lint()
 
 
 def docs(paths: list[Path]) -> None:
-    """Build the site in _docs from the stored outputs."""
-    import website
-
+    """Build the site in _docs from the stored outputs, or bring it up to date."""
     sh("quarto", "check", "versions", "--quiet")
     os.environ["PATH"] = PATH
     website.build(paths)
@@ -130,11 +136,15 @@ def docs(paths: list[Path]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for command in (prepare, check, docs, refresh, tag):
+    for command in (prepare, check, docs, refresh, tag, links):
         subparser = commands.add_parser(command.__name__, help=command.__doc__)
         subparser.set_defaults(command=command)
         if command in (docs, refresh, tag):
             subparser.add_argument("paths", nargs="*", type=Path, help="notebooks (default: all)")
+        if command is links:
+            subparser.add_argument(
+                "--fix", action="store_true", help="first mend the case and punctuation of anchors"
+            )
     arguments = vars(parser.parse_args())
     arguments.pop("command")(**arguments)
 

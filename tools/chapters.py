@@ -1,6 +1,7 @@
 """The book's pages as files: finding them, reading them and writing them."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -52,3 +53,16 @@ def source(cell: dict) -> str:
 
 def tags_of(cell: dict) -> list[str]:
     return cell["metadata"].get("tags", [])
+
+
+def opening(page: dict) -> tuple[str, str, str]:
+    """A page's title, the question that is quoted under it (if any), and the rest of its first cell."""
+    match = re.match(r"# (.+)\n*(?:> (.+))?", source(page["cells"][0]))
+    if match is None:
+        raise ValueError(f"A page must start with '# Its title', not {source(page['cells'][0])[:60]!r}.")
+    return match[1].strip(), match[2] or "", match.string[match.end() :]
+
+
+def relative(target: Path, page: Path) -> str:
+    """How `page` links to `target`."""
+    return Path(os.path.relpath(target, page.parent)).as_posix()
