@@ -1,7 +1,10 @@
 import signal
 import zlib
 
+import arithmetic
 import pytest
+
+arithmetic.pin()  # before NumPy and numba are imported, and for all tests, so that they share one cache of kernels
 
 
 @pytest.fixture(autouse=True, scope="session")

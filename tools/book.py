@@ -9,17 +9,18 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import arithmetic
 import nbformat
 import sidebar
 import website
 from chapters import NBS, ROOT, notebooks
 from links import links
 from nbclient import NotebookClient
+from outputs import is_transient
 from tags import tag
 
 PACKAGE = ROOT / "cgp_lit"
 PATH = os.pathsep.join([str(Path(sys.executable).parent), str(ROOT / ".tools/bin"), os.environ["PATH"]])
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def sh(*command: str | Path) -> None:
@@ -46,10 +47,17 @@ def execute(path: Path, carry_on: bool = False, **environment: str) -> nbformat.
     return client.execute(stderr=subprocess.DEVNULL, env=os.environ | environment)
 
 
+def rerun(path: Path) -> nbformat.NotebookNode:
+    """Run a notebook in the way that its stored outputs are made: with widgets as stills."""
+    return execute(
+        path, CGP_LIT_STILLS="1", **({} if os.environ.get("CGP_LIT_REMAKE") else arithmetic.NOTEBOOK)
+    )
+
+
 def store_outputs(path: Path) -> str:
     """Run a notebook and save it. Returns what went wrong, if anything did."""
     try:
-        notebook = execute(path, CGP_LIT_STILLS="1")
+        notebook = rerun(path)
     except Exception as error:
         return f"{path} failed:\n{error}"
     for cell in notebook.cells:
@@ -62,6 +70,9 @@ def store_outputs(path: Path) -> str:
 
 def refresh(paths: list[Path]) -> None:
     """Store fresh outputs, with widgets as stills, and without progress bars and notices."""
+    arithmetic.pin()
+    if reasons := arithmetic.obstacles():
+        print(f"The tests may contradict these outputs on another machine: {'; '.join(reasons)}.")
     at_once = 1 if os.environ.get("CGP_LIT_REMAKE") else 2  # a measurement needs the machine to itself
     with ThreadPoolExecutor(at_once) as pool:
         failures = [failure for failure in pool.map(store_outputs, paths or notebooks()) if failure]
@@ -69,10 +80,6 @@ def refresh(paths: list[Path]) -> None:
         sys.exit(
             "\n\n".join([*failures, f"Notebooks that failed, and keep their old outputs: {len(failures)}."])
         )
-
-
-def is_transient(output: nbformat.NotebookNode) -> bool:
-    return output.get("name") == "stderr" or WIDGET_VIEW in output.get("data", {})
 
 
 def generated() -> dict[Path, str]:

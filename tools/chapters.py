@@ -57,7 +57,8 @@ def tags_of(cell: dict) -> list[str]:
 
 def opening(page: dict) -> tuple[str, str, str]:
     """A page's title, the question that is quoted under it (if any), and the rest of its first cell."""
-    match = re.match(r"# (.+)\n*(?:> (.+))?", source(page["cells"][0]))
+    text = re.sub(r"\A---\ntitle: (.+)\ndescription: (.+)\n---", r"# \1\n> \2", source(page["cells"][0]))
+    match = re.match(r"# (.+)\n*(?:> (.+))?", text)
     if match is None:
         raise ValueError(f"A page must start with '# Its title', not {source(page['cells'][0])[:60]!r}.")
     return match[1].strip(), match[2] or "", match.string[match.end() :]

@@ -8,6 +8,11 @@ from chapters import cells, notebooks, read, source, tags_of, write
 from IPython.core.inputtransformer2 import TransformerManager
 
 CHECK = "raises-exception"  # Run All carries on if such a cell fails
+VARIES = "varies"  # a rerun need only give the same kinds of output
+READS_THE_MACHINE = re.compile(
+    r"perf_counter|process_time|time\.(monotonic|time)\(|timeit|^%+time|max_time=|processor_name\(|cpu_count\(",
+    re.MULTILINE,
+)
 
 
 def syntax(cell: dict) -> ast.Module:
@@ -37,10 +42,12 @@ def set_tag(cell: dict, tag: str, is_on: bool) -> None:
 
 
 def tagged(path: Path) -> dict:
-    """A notebook with the tags that it should have."""
+    """A notebook with the tags that it should have. `varies` can also be set by hand, so it is never taken off."""
     notebook = read(path)
     for cell in cells(notebook, "code"):
         set_tag(cell, CHECK, not is_exported(cell) and ends_in_assertion(syntax(cell).body))
+        if cell["outputs"] and READS_THE_MACHINE.search(source(cell)):
+            set_tag(cell, VARIES, True)
     return notebook
 
 
