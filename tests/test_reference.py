@@ -52,10 +52,19 @@ def default_fault(parameter, item):
     found = re.search(r"\bdefault:? (.*)", item.type)
     stated = found[1].strip("`") if found else None
     if parameter.default is parameter.empty:
-        return stated and "has no default, but one is stated"
-    if parameter.default is None:  # the real default stands in its place, or the text says what None does
-        is_told = stated and (stated != "None" or re.search(r"\bNone\b|\b[Ww]ithout\b", " ".join(item.desc)))
+        return stated and not item.name.startswith("*") and "has no default, but one is stated"
+    if parameter.name == "function" and item.type.endswith("optional"):  # what a decorator is put above
+        return None
+    if parameter.default in (
+        None,
+        "",
+    ):  # the real default stands in its place, or the text says what None does
+        is_told = stated and (
+            stated != "None" or re.search(r"None|[Ww]ithout|in place of", " ".join(item.desc))
+        )
         return not is_told and "does not say what its default, None, comes to"
+    if (parameter.default, stated) == ((), "none"):
+        return None
     if stated is None:
         return "has a default that is not stated"
     if reference.written(parameter).endswith("=...") and not is_code(
@@ -269,7 +278,7 @@ def test_a_method_without_its_docstring_is_noticed(monkeypatch):
 def test_text_stays_text_and_names_become_links():
     text = "\n".join(reference.Writer(set()).docstring(Sample, "## {}"))
     assert r"\$5 \* \<n>" in text and "```python\n>>> 4 * 0.5\n2.0\n```" in text
-    assert "[`cl.evolve`](evolve.md)" in text and "[`Program.draw`](Program.md#draw)" in text
+    assert "[cl.evolve](evolve.md)" in text and "[Program.draw](Program.md#draw)" in text
     assert reference.Writer({"loss"}).code("loss") == "`loss`" != reference.Writer(set()).code("loss")
 
 

@@ -174,6 +174,11 @@ def fenced(code: str) -> str:
     return f"```python\n{code.rstrip()}\n```"
 
 
+def escaped(text: str) -> str:
+    """Text in which no sign is markup."""
+    return re.sub(r"([\\*<\[\]$^~@]|(?<!\w)_)", r"\\\1", text)
+
+
 def indented(text: str) -> str:
     """Text that goes on inside an item of a list."""
     return re.sub(r"\n(?=.)", "\n  ", text)
@@ -186,7 +191,7 @@ class Writer:
         self.own_names = own_names
 
     def code(self, text: str) -> str:
-        """`text` as code, and as a link if it is a public name, a call of one, or a member."""
+        """A link if `text` is a public name, a call or a member, and else code. JupyterLab would not colour both."""
         match = re.fullmatch(r"@?(cl\.|widgets\.)?(\w+)(?:\.(\w+))?(?:\(.*\))?", text)
         prefix, name, member = match.groups() if match else (None, None, None)
         if name not in entries() or (name in self.own_names and not prefix and not member):
@@ -194,13 +199,13 @@ class Writer:
         entry = entries()[name]
         if member and not inspect.isclass(entry.thing):
             return f"`{text}`"
-        return f"[`{text}`]({entry.file}{f'#{member}' * (member in entry.members)})"
+        return f"[{escaped(text)}]({entry.file}{f'#{member}' * (member in entry.members)})"
 
     def inline(self, text: str) -> str:
-        """Plain text with backticks, in which no other sign is markup."""
-        pieces = re.split(r"`+([^`]+)`+", text)
-        pieces[::2] = [re.sub(r"([\\*<\[\]$^~@]|(?<!\w)_)", r"\\\1", piece) for piece in pieces[::2]]
-        pieces[1::2] = [self.code(" ".join(piece.split())) for piece in pieces[1::2]]
+        """Plain text, in which what has backticks is code, and so is a word in quotes."""
+        pieces = re.split(r"""(`+[^`]+`+|"[\w.,-]+")""", text)
+        pieces[::2] = map(escaped, pieces[::2])
+        pieces[1::2] = [self.code(" ".join(piece.strip("`").split())) for piece in pieces[1::2]]
         return "".join(pieces)
 
     def paragraph(self, text: str) -> str:
@@ -239,7 +244,7 @@ class Writer:
         blocks = [self.prose(doc["Summary"]), call and fenced(call), self.prose(doc["Extended Summary"])]
         for title in ("Parameters", "Other Parameters", "Attributes", "Returns", "Yields", "Raises"):
             if doc[title]:
-                blocks += [heading.format(title), "\n".join(map(self.item, doc[title]))]
+                blocks += [heading.format(title), "\n\n".join(map(self.item, doc[title]))]
         for title in ("Warnings", "Notes", "References", "Examples"):
             if doc[title]:
                 blocks += [heading.format(title), self.prose(doc[title])]
@@ -265,7 +270,7 @@ def page(entry: Entry) -> str:
     if entry.title.startswith("widgets."):
         call = f"from cgp_lit.widgets import {entry.name}\n\n{call}"
     summary, *rest = writer.docstring(entry.thing, "## {}", call) or [""]
-    where = f"Explained in {entry.chapter}. [All names](index.md)."
+    where = f"Explained in the chapter {entry.chapter}. See also [all names](index.md)."
     blocks = [f"# {entry.title}", summary, where, *rest]
     if entry.members or entry.bases:
         blocks.append("## Methods and properties")
@@ -281,7 +286,7 @@ def index() -> str:
     for entry in entries().values():
         folder = entry.thing.__module__.split(".")[1]
         summary = Writer(own_names(entry)).inline(" ".join(sections(entry.thing)["Summary"]))
-        line = f"- [`{entry.title}`]({entry.file}): {summary}"
+        line = f"- [{entry.title}]({entry.file}): {summary}"
         groups.setdefault(SUBJECTS.get(folder, folder.capitalize()), []).append(line)
     blocks = [
         "# API",
