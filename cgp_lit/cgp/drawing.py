@@ -285,7 +285,39 @@ def draw_genome(
     graph: bool = True,
     title: str | None = None,
 ) -> Picture:
-    """Draw a genome's genes, with those at the positions `marked` in orange, above its `graph`."""
+    """Draw a CGP genome's genes, above the graph that they describe.
+
+    Function genes are underlined, and inactive genes and nodes are grey. A real genome
+    is shown above the integers that it stands for.
+
+    Parameters
+    ----------
+    genome : sequence of int, or of float from 0 to 1
+        The genes, in either encoding. At most 3,000.
+    grid : Grid
+        The genome's shape, such as `search.grid(problem)`.
+    ax : matplotlib Axes or None, default None (a new picture)
+        The axes to draw in.
+    marked : iterable of int, default () (none)
+        The positions of the genes to show in orange, counted from 0.
+    graph : bool, default True
+        Whether to draw the graph below the genes. It holds at most 300 terminals, nodes
+        and outputs.
+    title : str or None, default None (no title)
+        A line above the drawing.
+
+    Returns
+    -------
+    Picture
+        A matplotlib figure that shows itself in a notebook, and has `savefig`. With
+        `ax`, it is the figure that holds those axes.
+
+    Examples
+    --------
+    >>> grid = cl.Grid(["x", 1.0], ["add", "sub", "mul", "div"], nodes=2)
+    >>> cl.draw_genome([2, 0, 0, 0, 2, 1, 3], grid, marked=[4]).alt
+    'The genes and graph of 2 nodes, 2 of them active. Genes [4] are marked.'
+    """
     whole("The number of genes to draw", grid.genes, 1, MOST_DRAWN_GENES)
     if graph and len(grid.terminals) + grid.nodes + grid.outputs > MOST_PARTS:
         raise ValueError(f"A graph holds at most {MOST_PARTS} inputs, nodes and outputs. Try graph=False.")
@@ -300,13 +332,14 @@ def draw_genome(
     alt = f"The genes{' and graph' * bool(graph)} of {grid.nodes} nodes, {active} of them active."
     return scene.draw(ax, alt + f" Genes {sorted(genes)} are marked." * bool(genes), title)
 
-# %% ../../nbs/cgp/03_drawing.ipynb #13b45831
+# %% ../../nbs/cgp/03_drawing.ipynb #e817b7be
 def draw_family(mother: Any, father: Any, child: Any, grid: Grid, graph: bool = False) -> Picture:
     """Draw two parents and their child, one below the other."""
     height = 3 * (0.95 + 0.4 * (grid.encoding_of(np.asarray(child)) == "real") + 1.05 * graph)
     picture, axes = figure("The genes of two parents and their child.", rows=3, size=(7, height))
+    changed = np.flatnonzero(to_integer(child, grid) != to_integer(mother, grid)).tolist()
     for ax, title, genome in zip(axes, ("Mother", "Father", "Child"), (mother, father, child), strict=True):
-        marked = np.flatnonzero(np.not_equal(child, mother)).tolist() if title == "Child" else []
+        marked = changed if title == "Child" else []
         draw_genome(genome, grid, ax, marked=marked, graph=graph, title=title)
     return picture
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-# %% ../../nbs/cgp/01_genomes.ipynb #e75b796e
-def nodes_in_reach(node: Any, rows: int, levels_back: int) -> tuple[Any, Any]:
-    """The first node that `node` may read, and the one after the last. Nodes count from 0."""
-    column = node // rows
+# %% ../../nbs/cgp/01_genomes.ipynb #650bf564
+def nodes_in_reach(position: Any, rows: int, levels_back: int) -> tuple[Any, Any]:
+    """The position of the first node that a node may read, and the one after the last."""
+    column = position // rows
     return np.maximum(column - levels_back, 0) * rows, column * rows

@@ -59,7 +59,7 @@ def reorder(genome: Array, layout: Layout, rng: Array) -> Array:
 # %% ../../nbs/cgp/08_skip_and_reorder.ipynb #1db67445
 @kernel(_nrt=True)
 def reorder_members(arguments: Any) -> None:
-    """The prelude that reorders every member."""
+    """Reorder every member. The loop calls this before it chooses parents."""
     population, layout, workspace = unpacked(arguments)
     for row in population.order[: len(population.order) - len(population.mothers)]:
         addresses, notes = reorder(population.genomes[row], layout, population.rng), population.notes[row]

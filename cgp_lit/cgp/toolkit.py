@@ -17,7 +17,31 @@ from ..machine.random import uniform
 # %% ../../nbs/cgp/10_toolkit.ipynb #8167ece6
 @kernel(inline=True)
 def redraw(child: Array, gene: int, layout: Layout, rng: Array) -> None:
-    """In an operator: give a gene of a CGP genome a random legal value, in either encoding."""
+    """In an operator: give one gene of a CGP genome a random legal value.
+
+    It works in either encoding. The new value may be the old one. A random constant is
+    drawn anew from its whole range.
+
+    Parameters
+    ----------
+    child : array
+        The child that the operator was handed. It is changed in place.
+    gene : int, from 0 to len(child) - 1
+        A position in the genome. Node n's genes start at `n * layout.width`.
+    layout : Layout
+        The `layout` that the operator was handed.
+    rng : array
+        The random stream that the operator was handed.
+
+    Examples
+    --------
+    >>> @cl.mutation
+    ... def new_output(child, layout, rate, rng):
+    ...     cl.redraw(child, len(child) - 1, layout, rng)
+    >>> grid = cl.Grid(["x"], ["add", "mul"], nodes=2)
+    >>> new_output.mutate([0, 0, 0, 1, 1, 0, 2], grid, seed=0).tolist()[:-1]
+    [0, 0, 0, 1, 1, 0]
+    """
     if not 0 <= gene < min(len(child), len(layout.choices)):
         raise IndexError("redraw was given a gene that the genome does not have.")
     child[gene] = uniform(rng) if isinstance(child[gene], float) else decode(layout, gene, uniform(rng))
@@ -25,7 +49,30 @@ def redraw(child: Array, gene: int, layout: Layout, rng: Array) -> None:
 
 @kernel(_nrt=True)
 def active(genome: Array, layout: Layout) -> Array:
-    """In an operator: the numbers of a CGP genome's active nodes, counted from 0, in ascending order."""
+    """In an operator: the numbers of a CGP genome's active nodes.
+
+    Nodes are numbered from 0, so node n's genes start at `n * layout.width`, and its
+    address is `layout.inputs + n`. Outside an operator, use `cl.active_nodes`.
+
+    Parameters
+    ----------
+    genome : array
+        The child or a parent that the operator was handed, in either encoding.
+    layout : Layout
+        The `layout` that the operator was handed.
+
+    Returns
+    -------
+    array of int
+        The numbers of the active nodes, in ascending order.
+
+    Examples
+    --------
+    >>> grid = cl.Grid(["x"], ["add", "mul"], nodes=3)
+    >>> genome = grid.checked([0, 0, 0, 1, 0, 0, 1, 1, 0, 3])
+    >>> cl.active(genome, grid.layout()).tolist()
+    [0, 2]
+    """
     if len(genome) != len(layout.choices) or not is_legal(genome, layout):
         raise ValueError("active was given an illegal genome.")
     found = np.empty(layout.nodes, np.int64)
