@@ -70,7 +70,8 @@ from .programs.program import Program
 from .programs.saving import load
 from .support.settings import settings
 from .trees.blocks import Tree
-from .trees.measures import groups, measure
+from .trees.measures import measure
+from .trees.more_measures import groups
 from .trees.sasc import SASC
 from .trees.search import Trees
 from .trees.steps import cross_trees

@@ -6,11 +6,12 @@ from scipy import stats
 
 import cgp_lit as cl
 from cgp_lit.machine.random import stream
-from cgp_lit.trees.crossover import splice
-from cgp_lit.trees.improved import height_after, improved, reward
+from cgp_lit.trees.heights import height_after
+from cgp_lit.trees.improved import improved, reward
 from cgp_lit.trees.labels import labelled
 from cgp_lit.trees.mutation import create
 from cgp_lit.trees.nodes import subtree_at
+from cgp_lit.trees.splicing import splice
 
 X = np.random.default_rng(0).uniform(1, 2, (30, 5))
 PROBLEM = cl.Regression(X, X[:, 0] * X[:, 1] + X[:, 2], ["add", "mul", "neg", "min"], names=list("ABCDE"))

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import cgp_lit as cl
-from cgp_lit.evolution.single_child import staged
-from cgp_lit.machine.random import stream
+from cgp_lit.trees.crossover import subtree
+from cgp_lit.trees.meta_control import ssac
 from cgp_lit.trees.nodes import subtree_at
-from cgp_lit.trees.sasc import Heuristics, father_point, father_weight, mother_point, mother_weight
+from cgp_lit.trees.steps import sample_points
 
 MARKET = cl.synthetic_market()
 FUND = cl.tracking_problem(MARKET, cl.fund_returns(MARKET))
@@ -79,8 +79,7 @@ def test_sasc_weights_match_numpy_on_evolved_trees_and_the_points_follow_them(se
     for tree in (father, mother):
         tree["rho"] = rng.uniform(0.001, 0.3, len(tree))
     his, hers = ([shape.program(subtree_at(t, p)) for p in range(len(t))] for t in (father, mother))
-    _, context = staged(FUND, run.representation, [run.genome])
-    layout, how = shape.layout(), Heuristics(True, True, bool(seed % 2), 0.01, 1e-9)
+    use_rho = bool(seed % 2)
 
     def known(a):
         return any(
@@ -94,20 +93,47 @@ def test_sasc_weights_match_numpy_on_evolved_trees_and_the_points_follow_them(se
         )
 
     delta = np.where([known(a) for a in his], 0.001, father["rho"])
-    lam = 0.01 + 0.99 * np.array([fit(his[1], b) for b in hers]) * (mother["rho"] if how.use_rho else 1)
-    cases = [
-        (father_weight, father_point, father, mother, delta),
-        (mother_weight, mother_point, mother, subtree_at(father, 1), lam),
-    ]
-    for weight, pick, tree, other, expected in cases:
-        assert np.allclose(
-            [weight(tree, point, other, layout, context, how) for point in range(len(tree))], expected
-        )
-        chance = stream(seed)
-        drawn = np.bincount(
-            [pick(tree, other, layout, chance, (context, how)) for _ in range(6000)], minlength=len(tree)
-        )
-        assert stats.chisquare(drawn, 6000 * expected / expected.sum()).pvalue > 1e-4
+    lam = 0.01 + 0.99 * np.array([fit(his[1], b) for b in hers]) * (mother["rho"] if use_rho else 1)
+    search = cl.Trees(crossover=cl.SASC({"jaccard": 1, "correlation": 3}, use_rho=use_rho))
+    parents = cl.Tree(hers[0], mother["rho"]), cl.Tree(his[0], father["rho"])
+    step = cl.cross_trees(FUND, search, *parents, father_point=1)
+    assert np.allclose(step.father_weights, delta) and np.allclose(step.mother_weights, lam)
+
+    given, cut = sample_points(FUND, search, *parents, 6000, seed)
+    usual = int(delta.argmax())
+    for points, expected in [
+        (given, delta),
+        (cut[given == usual], cl.cross_trees(FUND, search, *parents, father_point=usual).mother_weights),
+    ]:
+        drawn = np.bincount(points, minlength=len(expected))
+        assert stats.chisquare(drawn, len(points) * expected / expected.sum()).pvalue > 1e-4
+
+
+def test_an_operator_with_a_built_in_name_reports_its_own_chances():
+    @cl.crossover(encodings="tree")
+    def sasc(child, mother, father, layout, rng):
+        cl.graft(child, 2, father, 0 if cl.uniform(rng) < 0.8 else 1, layout)
+
+    step = cl.cross_trees(FUND, cl.Trees(crossover=sasc), cl.Tree("min(A1, A2)"), cl.Tree("max(B1, B2)"))
+    assert step.father_point in (0, 1) and step.mother_point == 2
+    assert step.father_weights == pytest.approx([0.8, 0.2, 0], abs=0.04)
+    assert step.mother_weights.tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("crossover", "his", "hers"),
+    [
+        ("subtree", [1, 1, 1], [1, 1, 1]),
+        (subtree(inner=0.5), [2, 0.5, 0.5], [2, 0.5, 0.5]),
+        (ssac(guided=False), [1, 1, 1], [1, 1, 1]),
+        ("samc", [0.5, 0.25, 0.125], [0.1, 0.1, 0.1]),
+        ("improved", [5, 3, 2], [1, 0, 0]),
+    ],
+)
+def test_each_built_in_crossover_carries_its_weights(crossover, his, hers):
+    mother, father = cl.Tree("min(A1, A2)", 0.1), cl.Tree("max(B1, B2)", [0.5, 0.25, 0.125])
+    step = cl.cross_trees(FUND, cl.Trees(crossover=crossover), mother, father, father_point=0)
+    assert step.father_weights == pytest.approx(his) and step.mother_weights == pytest.approx(hers)
 
 
 def test_sasc_without_its_heuristics_draws_as_ssac_does():

@@ -40,8 +40,8 @@ from ..programs.saving import from_dict
 from ..support.budgets import Budget
 from ..trees.measures import Measure
 from ..trees.nodes import from_tree
-from ..trees.sasc import SemanticCrossover
 from ..trees.search import Trees
+from ..trees.weights import SemanticCrossover
 
 # %% ../../nbs/lab/14_reading.ipynb #454b5a4f
 _KINDS: dict[str, Any] = {kind.__name__: kind for kind in (CGP, Trees, Islands, *AnyStrategy.__args__)}

@@ -23,6 +23,7 @@ from ..machine.random import spawn, uniform
 from .sasc_protocol import CHOSEN, UNIT, Arm, Market, Reading, study
 from ..problems.funds import synthetic_market
 from ..trees.blocks import Tree
+from ..trees.heights import height_after
 from cgp_lit.trees.improved import (
     GIVING,
     RENEWAL,
@@ -30,7 +31,6 @@ from cgp_lit.trees.improved import (
     exchange_at_height,
     exchanging,
     fade,
-    height_after,
     improved,
     keeps_height,
     reward,

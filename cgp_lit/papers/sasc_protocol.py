@@ -39,7 +39,8 @@ from ..support.checks import named, whole
 from ..trees import mutation
 from ..trees.blocks import THRESHOLD, Tree, category, sectors_held
 from ..trees.crossover import subtree
-from ..trees.meta_control import samc, ssac
+from ..trees.marks import samc
+from ..trees.meta_control import ssac
 from ..trees.sasc import SASC
 from ..trees.search import CROSSOVERS, Trees
 

@@ -38,18 +38,16 @@ class Layout(NamedTuple):
     max_height: int
     initial_heights: tuple[int, int]
     height_penalty: float
-    constants: tuple[
-        float, float, float
-    ]  # the share of new leaves that are random constants, and their range
+    constants: tuple[float, float, float]  # the share of random constants among new leaves; their range
     spare: Array  # room for a tree
     stack: Array  # room for a whole number for each node
     slots: Array  # after `lower`, where each node's outputs are
     weights: Array  # room for a number for each node
     points: Array  # where the last crossover cut the father and the mother; then where it must, or -1
     blank: Array  # a new node, with the first value of each note
-    suspects: Array  # room for a point, and for a flag, for each node
-    known: Array
-    measures: Any
+    suspects: Array  # room for the points of subtrees that may be similar to a graft
+    known: Array  # room to note which nodes have been weighed
+    measures: Any  # the table of a semantic crossover
     vouched: Array  # a copy of a tree that is known to be legal
 
 # %% ../../nbs/trees/02_shapes.ipynb #3e73201a
@@ -176,7 +174,7 @@ class Shape:
             genome["rho"] = self.blank["rho"]
         return _padded(self, genome)
 
-# %% ../../nbs/trees/02_shapes.ipynb #9c50e2b1
+# %% ../../nbs/trees/02_shapes.ipynb #2e2d8a72
 def _padded(shape: Shape, tree: Any) -> Array:
     fields, limits = getattr(getattr(tree, "dtype", None), "names", None) or (), shape.limits
     if not (set(NODE.names or ()) <= set(fields) and tree.ndim == 1 and len(tree)):
@@ -196,7 +194,7 @@ def _padded(shape: Shape, tree: Any) -> Array:
         raise ValueError("This tree is malformed.")
     return padded
 
-
+# %% ../../nbs/trees/02_shapes.ipynb #c3eb46e0
 def _layout(shape: Shape) -> Layout:
     problem, limits = shape.problem, shape.limits
     if problem.outputs != 1:
