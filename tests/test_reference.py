@@ -23,7 +23,7 @@ from cgp_lit.programs.primitives import GATES, PRIMITIVES
 from cgp_lit.programs.source import LANGUAGES
 from cgp_lit.regressor.estimator import USUAL_PRIMITIVES
 from cgp_lit.trees import search as trees
-from cgp_lit.trees.measures import MEASURES
+from cgp_lit.trees.more_measures import MEASURES
 from cgp_lit.widgets.menus import METHODS
 
 each_name = pytest.mark.parametrize("entry", entries().values(), ids=entries())
