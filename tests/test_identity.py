@@ -14,8 +14,8 @@ import stored_jobs
 
 import cgp_lit as cl
 from cgp_lit.cgp import search as graphs
-from cgp_lit.evolution import ingredients
-from cgp_lit.evolution.evidence import described_job
+from cgp_lit.evolution import job_parts
+from cgp_lit.evolution.trials import described_job
 from cgp_lit.support.budgets import Budget
 from cgp_lit.trees import search as trees
 
@@ -181,7 +181,7 @@ def another_default(monkeypatch):
 
 
 def another_revision(monkeypatch):
-    monkeypatch.setitem(ingredients.REVISIONS, ("mutation", "point"), 2)
+    monkeypatch.setitem(job_parts.REVISIONS, ("mutation", "point"), 2)
     return cl.CGP(10)
 
 

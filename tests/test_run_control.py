@@ -165,7 +165,7 @@ def test_a_watcher_that_fails_is_named_and_the_best_survives(own):
 def test_a_thinned_history_keeps_every_improvement(search, monkeypatch, tmp_path):
     full = cl.evolve(PROBLEM, search, 5000).history
     for module in (history, islands):
-        monkeypatch.setattr(module, "MOST_LINES", 64)
+        monkeypatch.setattr(module, "MOST_RECORDS", 64)
     thin = cl.evolve(PROBLEM, search, 5000).history
     improved = full[full.best_cost.diff() != 0]
     assert set(improved.generation) | {5000} <= set(thin.generation) and len(thin) < 128 + 3 * len(improved)

@@ -17,7 +17,7 @@ from .checkpoints import Checkpoint
 from .islands import Islands
 from .loop import Search
 from .runs import Run
-from .starts import founders_in, plant
+from .starts import start_from, starts_in
 from .watching import Watcher
 from ..problems.tasks import Task, checked_costs, with_source
 from ..programs.program import Program
@@ -83,13 +83,12 @@ class AskTell:
             "task", task if getattr(task, "calls_python", 0) else None, Task, "cl.Task(None, ['x', 'y'])"
         )
         instance("search", search, Search, "cl.CGP()")
-        self._task, self._told, founders = task, _Told(), founders_in(start)
-        self._file = None if checkpoint is None else Checkpoint(checkpoint, task, search, seed, founders)
-        in_turn = (
-            replace(search, jobs=1) if isinstance(search, Islands) else search
-        )  # keeps the programs in order
+        self._task, self._told, starts = task, _Told(), starts_in(start)
+        self._file = None if checkpoint is None else Checkpoint(checkpoint, task, search, seed, starts)
+        # One thread keeps the programs of islands in order.
+        in_turn = replace(search, jobs=1) if isinstance(search, Islands) else search
         self._watcher = Watcher(in_turn.start(with_source(task, self._told), whole("seed", seed)), None, None)
-        plant(self._watcher.run, founders)
+        start_from(self._watcher.run, starts)
         if self._file:
             self._file.open(self._watcher)
             self._file.save(self._watcher, 0.0)  # so that a bad path shows before any cost is paid for

@@ -14,6 +14,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import wait
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -34,20 +35,17 @@ def program_in(question: Question, task: Task) -> Program:
     return from_code(code, task.terminals, task.primitives)
 
 # %% ../../nbs/evolution/36_batches.ipynb #0dd4d021
+@dataclass(eq=False)
 class LookAhead:
     """The step that gets the next `task.source.most` costs, and lets the scoring go no further than those."""
 
-    def __init__(
-        self, task: Task, form: Representation, population: Population, workspace: Workspace, rescored: int
-    ) -> None:
-        self.task, self.form, self.population, self.workspace, self.rescored = (
-            task,
-            form,
-            population,
-            workspace,
-            rescored,
-        )
-        self.generation, self.unanswered = -1, 0
+    task: Task
+    form: Representation
+    population: Population
+    workspace: Workspace
+    rescored: int
+    generation: int = -1  # that of the last batch
+    unanswered: int = 0  # the individuals of that generation that came after it
 
     def __call__(self) -> None:
         tally, cursor = self.population.tally[0], self.population.cursor[0]
@@ -65,12 +63,8 @@ class LookAhead:
         cursor["last"] = min(cursor["last"], cursor["first"] + waiting - self.unanswered)
 
     def fetch(self, places: Sequence[int]) -> None:
-        population, workspace, answers, wanted = (
-            self.population,
-            self.workspace,
-            vars(self.task)["answers"],
-            dict[Question, None](),
-        )
+        population, workspace = self.population, self.workspace
+        answers, wanted = vars(self.task)["answers"], dict[Question, None]()
         answers.clear()
         for place in places:
             genome = population.genomes[population.order[place]]
@@ -81,10 +75,8 @@ class LookAhead:
             )
             mark = fingerprint(workspace.code, rows)
             if not self.task.noisy and int(workspace.fingerprints[entry := mark % REMEMBERED]) == mark:
-                answers[question] = [
-                    workspace.costs[entry],
-                    *workspace.other_costs[entry],
-                ]  # it may yet be forgotten
+                # Copied now, since the cache may forget it before it is scored.
+                answers[question] = [workspace.costs[entry], *workspace.other_costs[entry]]
             else:
                 wanted[question] = None
         answers.update(zip(wanted, self.task.source(list(wanted)), strict=True))
@@ -101,18 +93,18 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _welcome(parcel: bytes, parent: int) -> None:
+def _set_up_worker(payload: bytes, parent: int) -> None:
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    _task[:] = [pickle.loads(parcel)] if parcel else []
+    _task[:] = [pickle.loads(payload)] if payload else []
 
 
-def processes(jobs: int, parcel: bytes = b"") -> Any:
-    """An executor with this many new processes. `parcel` is a task for them to keep."""
+def processes(jobs: int, payload: bytes = b"") -> Any:
+    """An executor with this many new processes. `payload` is a task for them to keep."""
     import loky
 
-    return loky.ProcessPoolExecutor(jobs, initializer=_welcome, initargs=(parcel, os.getpid()))
+    return loky.ProcessPoolExecutor(jobs, initializer=_set_up_worker, initargs=(payload, os.getpid()))
 
 
 def _answer(questions: list[Question]) -> list[Any]:
@@ -126,10 +118,10 @@ class Pool:
         import cloudpickle
 
         try:
-            parcel = cloudpickle.dumps(task)
+            payload = cloudpickle.dumps(task)
         except (TypeError, pickle.PicklingError) as error:
             raise ValueError(f"The cost {task.name!r} cannot be sent to other processes: {error}.") from None
-        self.executor, self.jobs, self.most = processes(jobs, parcel), jobs, 4 * jobs
+        self.executor, self.jobs, self.most = processes(jobs, payload), jobs, 4 * jobs
 
     def __call__(self, questions: list[Question]) -> list[Any]:
         began, size = time.perf_counter(), 1 + len(questions) // (4 * self.jobs)

@@ -31,9 +31,8 @@ class Breeding:
     mutate_crossed: bool = True  # if not, a child is either crossed or mutated
     twins: bool = True  # a crossed pair has two children, with their roles exchanged
     random_mate: bool = False  # the father is a fresh random genome
-    preludes: tuple[
-        Any, ...
-    ] = ()  # steps on (population, layout, workspace), taken before parents are chosen
+    # Steps on (population, layout, workspace) that are taken before parents are chosen, such as Reorder.
+    preludes: tuple[Any, ...] = ()
     creation: Operator | None = None
 
     @property
@@ -50,10 +49,8 @@ class Breeding:
 @cache
 def creating(create: Any, function: Any, is_legal: Any) -> Any:
     """The step that makes random individuals, from place `first` up to `last` of the order."""
-    is_own, complaint = (
-        function is not None,
-        f"The creation {getattr(function, '__name__', '')!r} made an illegal genome.",
-    )
+    is_own = function is not None
+    complaint = f"The creation {getattr(function, '__name__', '')!r} made an illegal genome."
 
     def fill(arguments: Any) -> None:
         p, layout, first, last, settings = unpacked(arguments)

@@ -51,10 +51,8 @@ class Pace:
         most = 1 + 10**8 // (rows * form.instructions + 4 * form.length)  # brief even if every child is large
         self.is_foreseeable = watcher.is_idle and _is_foreseeable(run)
         self.evaluations = 1 + most / 4 if self.is_foreseeable else 1.0
-        if (
-            not run.problem.target.rows or run.problem.calls_python
-        ):  # one program may cost far more than another
-            most = min(most, 4096)
+        if not run.problem.target.rows or run.problem.calls_python:
+            most = min(most, 4096)  # one program may take far longer than another
         self.most = most * self.seconds / SLICE_SECONDS
 
     def follow(self, seconds: float, computed: int, seconds_left: float) -> None:

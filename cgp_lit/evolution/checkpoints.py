@@ -23,10 +23,10 @@ from typing import Any
 import numpy as np
 
 from .budgets import slices
-from .evidence import described_job
 from .first_format import state_from_version_1
 from .headers import JobHeader, changes_since, header, read_header
 from .runs import Run
+from .trials import described_job
 from .watching import Watcher
 from ..machine.kernels import Array
 from ..programs.json_form import to_dict

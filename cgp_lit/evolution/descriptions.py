@@ -24,7 +24,7 @@ from typing import Any
 
 import numpy as np
 
-from .ingredients import ingredients
+from .job_parts import parts_of
 from ..machine.own_code import is_users, names_in, outside_names
 
 # %% ../../nbs/evolution/40_descriptions.ipynb #800277cd
@@ -58,13 +58,11 @@ def _body(kind: type) -> dict[str, Any]:
     """The methods and constants of a class, as far as the user wrote them."""
     body = {}
     for base in reversed(kind.__mro__):
-        if base.__module__ == "__main__" or is_users(
-            sys.modules.get(base.__module__)
-        ):  # a notebook has no file
+        in_notebook = base.__module__ == "__main__"
+        if in_notebook or is_users(sys.modules.get(base.__module__)):
             for name, value in vars(base).items():
-                value = getattr(
-                    value, "fget", getattr(value, "__func__", value)
-                )  # of a property or a static method
+                # The function inside a property or a static method.
+                value = getattr(value, "fget", getattr(value, "__func__", value))
                 if name in ("__call__", "__init__") or not name.startswith(("__", "_abc")):
                     body[name] = value
     return body
@@ -99,7 +97,7 @@ def _without_logs(values: Mapping[str, Any], codes: Iterable[CodeType]) -> dict[
 # %% ../../nbs/evolution/40_descriptions.ipynb #25c767ad
 def _parts(thing: Any) -> Any:
     """`thing` in terms of simpler things."""
-    if (parts := ingredients(thing)) is not None:
+    if (parts := parts_of(thing)) is not None:
         return parts
     if isinstance(function := getattr(thing, "original", getattr(thing, "py_func", thing)), FunctionType):
         return _function_parts(function)

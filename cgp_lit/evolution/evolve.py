@@ -15,8 +15,8 @@ from .batches import Pool
 from .budgets import CutShort, slices
 from .checkpoints import Checkpoint, checkpointed
 from .loop import Search
-from .runs import Run, rescue
-from .starts import founders_in, plant
+from .runs import Run, attach_run
+from .starts import start_from, starts_in
 from .watching import Snapshot, Statistics, Watcher, check_watching
 from ..problems.losses import Problem
 from ..problems.tasks import Task, with_source
@@ -48,7 +48,7 @@ def _spend(watcher: Watcher, budget: Budget, checkpoint: Checkpoint | None, prog
                 checkpoint.save(watcher, checkpoint.seconds_saved, run)
             return run
     except Exception as error:
-        rescue(error, evolution, watcher.curves(to_the_end=False))
+        attach_run(error, evolution, watcher.curves(to_the_end=False))
         raise
     if not evolution.evaluations:
         raise KeyboardInterrupt
@@ -119,13 +119,13 @@ def evolve(
     instance("problem", problem, Problem, "cl.Regression(X, y)")
     instance("search", search, Search, "cl.CGP()")
     check_watching(callback, statistics)
-    budget, founders, jobs = Budget.of(generations, evaluations, max_time), founders_in(start), threads(jobs)
-    file = None if checkpoint is None else Checkpoint(checkpoint, problem, search, seed, founders, statistics)
+    budget, starts, jobs = Budget.of(generations, evaluations, max_time), starts_in(start), threads(jobs)
+    file = None if checkpoint is None else Checkpoint(checkpoint, problem, search, seed, starts, statistics)
     with ExitStack() as stack:
         if jobs > 1 and isinstance(problem, Task) and problem.calls_python and problem.function:
             problem = with_source(problem, stack.enter_context(Pool(problem, jobs)))
         evolution = search.start(problem, whole("seed", seed))
-        plant(evolution, founders)
+        start_from(evolution, starts)
         watcher = Watcher(evolution, callback, statistics)
         if file:
             file.open(watcher, budget)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .history import LINE
+from .history import RECORD
 from .population import TALLY
 from ..machine.kernels import Array
 
@@ -119,14 +119,14 @@ def state_from_version_1(old: Mapping[str, Array]) -> dict[str, Array]:
         rows, tally, log = (
             len(old[prefix + "cost"]),
             np.zeros(1, TALLY),
-            np.zeros(len(old[prefix + "log"]), LINE),
+            np.zeros(len(old[prefix + "log"]), RECORD),
         )
         for new, stored in [(tally, old[prefix + "tally"]), (log, old[prefix + "log"])]:
             new[list(stored.dtype.names or ())] = stored
         log["generation"] = np.arange(len(log))
         added = {
             "tally": tally,
-            "log": log[log["evaluations"] > 0],  # an island that had not begun has an empty line
+            "log": log[log["evaluations"] > 0],  # an island that had not begun has an empty record
             "born": np.full(rows, tally["generation"][0]),
             "founded": np.zeros(rows, np.int64),
             "notes": np.zeros((rows, 0), np.uint8),

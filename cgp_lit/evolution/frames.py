@@ -15,18 +15,20 @@ from .pareto import ranks_of
 from ..machine.kernels import Array
 
 # %% ../../nbs/evolution/35_frames.ipynb #15da8284
-def population_frame(census: Any, entries: Array) -> Any:
-    """These entries of a census, with their programs."""
+def population_frame(population_copy: Any, entries: Array) -> Any:
+    """These entries of a population's copy, with their programs."""
     columns = {
         name: list(column[entries]) if column.ndim > 1 else column[entries]
-        for name, column in census.columns.items()
+        for name, column in population_copy.columns.items()
     }
-    if "notes" in columns and census.columns["genome"].dtype.names:
+    if "notes" in columns and population_copy.columns["genome"].dtype.names:
         pairs = zip(columns["notes"], columns["genome"], strict=True)
         columns["notes"] = [notes[: tree[0]["size"]] for notes, tree in pairs]
     frame = pd.DataFrame({name: pd.Series(column) for name, column in columns.items()})
     frame.insert(
-        frame.columns.get_loc("size") + 1, "program", pd.Series(map(census.program, entries), dtype=object)
+        frame.columns.get_loc("size") + 1,
+        "program",
+        pd.Series(map(population_copy.program, entries), dtype=object),
     )
     return frame
 
@@ -64,14 +66,13 @@ class FrontFrame(pd.DataFrame):  # type: ignore[misc]
     plot = property(_FrontPlot)
 
 # %% ../../nbs/evolution/35_frames.ipynb #0108ac97
-def front_frame(census: Any) -> FrontFrame:
+def front_frame(population_copy: Any) -> FrontFrame:
     """The entries that no other dominates, each once, in the order of the second objective."""
-    names = list(census.costs) if census.costs[1:] else ["cost", "size"]
-    objectives = np.array([census.columns[name] for name in names], float).T
-    entries = np.flatnonzero(
-        ranks_of(objectives[::-1].copy())[::-1] == 0
-    )  # reversed, so that the best wins a tie
-    frame = population_frame(census, entries[np.argsort(objectives[entries, 1], kind="stable")])
-    front = FrontFrame(frame[list(dict.fromkeys(["cost", *census.costs, "size", "program"]))])
+    names = list(population_copy.costs) if population_copy.costs[1:] else ["cost", "size"]
+    objectives = np.array([population_copy.columns[name] for name in names], float).T
+    ranks = ranks_of(objectives[::-1].copy())[::-1]  # reversed, so that the best wins a tie
+    entries = np.flatnonzero(ranks == 0)
+    frame = population_frame(population_copy, entries[np.argsort(objectives[entries, 1], kind="stable")])
+    front = FrontFrame(frame[list(dict.fromkeys(["cost", *population_copy.costs, "size", "program"]))])
     front.attrs["objectives"] = names
     return front

@@ -16,7 +16,7 @@ import numpy as np
 
 from .breeding import Breeding
 from .effects import named_effects
-from .history import MOST_LINES
+from .history import MOST_RECORDS
 from .loop import Evolution, Search
 from .population import BEST
 from .representations import Representation
@@ -38,17 +38,17 @@ def migrate(islands: Sequence[Evolution], migrants: int) -> None:
     """Copy each island's best over the worst of the next."""
     ranks = [ranked(island) for island in islands]
     for arrays in zip(*(island.population.individuals for island in islands), strict=True):
-        boats = [array[rows[:migrants]] for array, rows in zip(arrays, ranks, strict=True)]
+        leaving = [array[rows[:migrants]] for array, rows in zip(arrays, ranks, strict=True)]
         for k, (array, rows) in enumerate(zip(arrays, ranks, strict=True)):
-            array[rows[-migrants:]] = boats[k - 1]
+            array[rows[-migrants:]] = leaving[k - 1]
 
 
-def merge(islands: Sequence[Evolution], mainland: Evolution) -> None:
-    """Make the fittest of all the islands' members the members of `mainland`."""
-    ranks, size = [ranked(island) for island in islands], mainland.rules.members
+def merge(islands: Sequence[Evolution], merged: Evolution) -> None:
+    """Make the fittest of all the islands' members the members of `merged`."""
+    ranks, size = [ranked(island) for island in islands], merged.rules.members
     fitness = np.concatenate([i.population.fitness[rows] for i, rows in zip(islands, ranks, strict=True)])
     chosen = np.argsort(fitness, kind="stable")[:size]
-    for target, *arrays in zip(*(e.population.individuals for e in [mainland, *islands]), strict=True):
+    for target, *arrays in zip(*(e.population.individuals for e in [merged, *islands]), strict=True):
         target[:size] = np.concatenate([a[rows] for a, rows in zip(arrays, ranks, strict=True)])[chosen]
 
 # %% ../../nbs/evolution/21_islands.ipynb #ded1961c
@@ -62,7 +62,7 @@ class Archipelago(Evolution):
         fits_in_memory(f"{search.count} islands", search.count * each)
         self.islands = [search.search.start(problem, spawn(seed, "island", k)) for k in range(search.count)]
         for island in self.islands:
-            island.history.most = min(2 * MOST_LINES // search.count, MOST_LINES)
+            island.history.most = min(2 * MOST_RECORDS // search.count, MOST_RECORDS)
 
     def advance(self, generations: int = 2**62, evaluations: int = 2**62) -> None:
         _advance_apart(self, min(generations, self.merge_at), evaluations)
@@ -74,9 +74,10 @@ class Archipelago(Evolution):
     def reached(self, generations: int, evaluations: int) -> bool:
         return bool(self.solved or self.evaluations >= evaluations or self.finished >= generations)
 
-    def plant(self, genomes: Sequence[Array]) -> None:
+    def set_first_members(self, genomes: Sequence[Array]) -> None:
         for k, island in enumerate(self.islands):  # each gets them all, or if they are too many, its share
-            island.plant(genomes if len(genomes) <= island.rules.members else genomes[k :: len(self.islands)])
+            all_fit = len(genomes) <= island.rules.members
+            island.set_first_members(genomes if all_fit else genomes[k :: len(self.islands)])
 
     def state(self) -> dict[str, Array]:
         parts = {f"island{k}.{name}": a for k, i in enumerate(self.islands) for name, a in i.state().items()}
@@ -94,12 +95,8 @@ class Archipelago(Evolution):
     finished = property(
         lambda self: min(h.generations - bool(h.population.tally["waiting"][0]) for h in self.homes)
     )
-    effects = property(
-        lambda self: named_effects(
-            self.recipes, sum((i.effect_counts for i in self.counted), self.effect_counts)
-        )
-    )
-    log = property(lambda self: np.concatenate([_log_apart(self), self.history.lines]))
+    effects = property(lambda self: named_effects(self.recipes, _all_effect_counts(self)))
+    log = property(lambda self: np.concatenate([_log_apart(self), self.history.records]))
 
 # %% ../../nbs/evolution/21_islands.ipynb #3dbf940d
 def _first_migration(settings: "Islands") -> int:
@@ -107,8 +104,8 @@ def _first_migration(settings: "Islands") -> int:
     return every * max(1, -(-settings.migrate_from // every))
 
 
-def _advance_fleet(fleet: Sequence[tuple[Evolution, int]], generations: int) -> None:
-    for island, evaluations in fleet:
+def _advance_group(group: Sequence[tuple[Evolution, int]], generations: int) -> None:
+    for island, evaluations in group:
         island.advance(generations, evaluations)
 
 
@@ -127,8 +124,8 @@ def _advance_apart(run: Archipelago, generations: int, evaluations: int) -> None
                         migrate(islands, run.settings.migrants)
                     until = min(generations, max(first, (done // every + 1) * every))
                 shares = list(zip(islands, allowances(islands, until, evaluations), strict=True))
-                fleets = [shares[first : first + size] for first in range(0, len(shares), size)]
-                wait(jobs := [pool.submit(copy_context().run, _advance_fleet, f, until) for f in fleets])
+                groups = [shares[first : first + size] for first in range(0, len(shares), size)]
+                wait(jobs := [pool.submit(copy_context().run, _advance_group, f, until) for f in groups])
                 for job in jobs:
                     job.result()
                 _keep_accounts(run)
@@ -145,6 +142,10 @@ def _winner(run: Archipelago) -> Evolution | None:
 def _spent(run: Archipelago, winner: Evolution) -> list[int]:
     have_met = winner.generations > _first_migration(run.settings)
     return spent_by(run.islands, winner, run.settings.migrate_every if have_met else None)
+
+
+def _all_effect_counts(run: Archipelago) -> Array:
+    return sum((island.effect_counts for island in run.counted), run.effect_counts)
 
 
 def _keep_accounts(run: Archipelago) -> None:

@@ -90,7 +90,6 @@ def lexicase(members: Members, count: int, rng: Array) -> Array:
     work = 0
     for k in range(count):
         picks[k] = lexicase_pick(errors, kinds, epsilons, shuffled, pool, room, rng)
-        work = paced(
-            work + size * (8 + cases // 8)
-        )  # a few passes over the members, or more if they are alike
+        # A pick is a few passes over the members, or more if they are alike.
+        work = paced(work + size * (8 + cases // 8))
     return picks

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .assembly import Assembly, Steps, create_step, steps_for
+from .assembly import Assembly, Steps, create_step, steps_for, suspects, was_breeding
 from .breeding import Breeding
 from .context import blank
 from .effects import count_effects, named_effects
@@ -30,7 +30,7 @@ from ..programs.program import Program
 # %% ../../nbs/evolution/09_loop.ipynb #ecbebb22
 @kernel
 def advance(
-    population: Population, steps: Steps, lines: Array, used: Array, generations: int, evaluations: int
+    population: Population, steps: Steps, records: Array, used: Array, generations: int, evaluations: int
 ) -> None:
     """Run on until generation `generations` is complete, or `evaluations` have been made in all."""
     tally = population.tally[0]
@@ -45,7 +45,7 @@ def advance(
         score_some(steps, population, evaluations)
         if tally["waiting"] == 0 and tally["generation"] > 0:
             take(steps.survive, population)
-        record(population, lines, used)
+        record(population, records, used)
 
 # %% ../../nbs/evolution/09_loop.ipynb #f839844a
 @kernel(inline=True)
@@ -156,7 +156,7 @@ def program_from(genome: Array, decode: Callable[[Array], Program], finish: Any)
     """The program of a genome, with whatever the problem adds to it, such as a scale."""
     return finish(decode(genome)) if finish else decode(genome)
 
-
+# %% ../../nbs/evolution/09_loop.ipynb #a2654fef
 class Stateful:
     """The arrays of a run, to be read, saved and restored."""
 
@@ -172,12 +172,11 @@ class Stateful:
     evaluations = property(lambda self: int(self.population.tally["evaluations"][0]))
     computed = property(lambda self: int(self.population.tally["computed"][0]))
     solved = property(lambda self: bool(self.population.tally["solved"][0]))
-    finished = property(
-        lambda self: self.generations - bool(self.population.tally["waiting"][0])
-    )  # generations
+    # The last generation that is complete.
+    finished = property(lambda self: self.generations - bool(self.population.tally["waiting"][0]))
     cost = property(lambda self: float(self.population.cost[BEST]))
     genome = property(lambda self: self.population.genomes[BEST].copy())
-    log = property(lambda self: self.history.lines)
+    log = property(lambda self: self.history.records)
 
     def reached(self, generations: int, evaluations: int) -> bool:
         """Is there nothing left to do within these limits?"""
@@ -187,7 +186,7 @@ class Stateful:
     def state(self) -> dict[str, Array]:
         """All that changes during a run. A new run with the same settings can `restore` it and carry on."""
         workspace, around = self.assembly.workspace, self.assembly.around
-        state = self.population._asdict() | {"fates": self.effect_counts, "log": self.history.lines}
+        state = self.population._asdict() | {"fates": self.effect_counts, "log": self.history.records}
         state |= {
             "fingerprints": workspace.fingerprints,
             "costs": workspace.costs,
@@ -212,10 +211,8 @@ class Evolution(Stateful):
     def __init__(self, problem: Problem, search: Search, seed: int) -> None:
         self.problem, self.search, self.rules = problem, search, search.rules
         starts, phases = zip(*search.phases, strict=True)
-        self.recipes, forms = (
-            [phase.breeding for phase in phases],
-            [p.representation(problem) for p in phases],
-        )
+        self.recipes = [phase.breeding for phase in phases]
+        forms = [phase.representation(problem) for phase in phases]
         self.assembly = run = Assembly(problem, self.rules, self.recipes, forms, seed)
         self.population, self.representation, self.history = run.population, run.forms[0], History()
         self.effect_counts = np.zeros((len(phases), 2, 3), np.int64)
@@ -240,7 +237,7 @@ class Evolution(Stateful):
                 blame(error, self)
                 raise
 
-    def plant(self, genomes: Sequence[Array]) -> None:
+    def set_first_members(self, genomes: Sequence[Array]) -> None:
         """Put these genomes in the place of the first random members, before the run has begun."""
         for row, genome in enumerate(genomes[: self.rules.members]):
             self.population.genomes[row] = genome
@@ -268,17 +265,16 @@ def begin(evolution: Evolution, seed: int) -> None:
             blame(error, evolution)
             raise
 
-
+# %% ../../nbs/evolution/09_loop.ipynb #1d47dbb7
 def blame(error: BaseException, evolution: Evolution) -> None:
     """After an error in a step, bring the history up to date, and say which of the user's functions it ran."""
     if evolution.evaluations:
         last = evolution.history.room[evolution.history.used[0] - 1]
         if not isinstance(error, Exception) and last["evaluations"] == evolution.evaluations:
-            evolution.population.tally["generation"] -= (
-                evolution.finished > last["generation"]
-            )  # it had no child
+            had_no_child = evolution.finished > last["generation"]
+            evolution.population.tally["generation"] -= had_no_child
         record(evolution.population, evolution.history.room, evolution.history.used)
-    if isinstance(error, Exception) and (own := evolution.assembly.suspects()):
-        evolution.failed = evolution.assembly.was_breeding()
+    if isinstance(error, Exception) and (own := suspects(evolution.assembly)):
+        evolution.failed = was_breeding(evolution.assembly)
         place = f"in generation {evolution.generations} of the run with seed {evolution.seed}"
         error.add_note(f"This happened in {' or '.join(own)}, {place}.")

@@ -169,7 +169,7 @@ _PARAMETERS = {
     "survival": ["pool, count, rng"],
 }
 
-
+# %% ../../nbs/evolution/05_operators.ipynb #6945ba1f
 def compiled(function: Any, **options: Any) -> Any:
     """A kernel for a function of the package's, or of a user's."""
     return kernel(function, inline=True, **options) if is_ours(function) else own_kernel(function)
@@ -305,7 +305,7 @@ def crossover(
     """
     return _writer("crossover", function, encodings, mirrored, learn, notes=notes, memo=memo, memory=memory)
 
-
+# %% ../../nbs/evolution/05_operators.ipynb #e4bbe235
 @overload
 def mutation(function: Callable[..., None]) -> Operator: ...
 @overload

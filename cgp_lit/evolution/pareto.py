@@ -39,11 +39,8 @@ def _is_no_worse(one: Array, other: Array) -> bool:
 def ranks_of(objectives: Array) -> Array:
     """The rank of each row of `objectives`. Of n rows, a copy has rank n, and one that is not finite n + 1."""
     order, n, fronts, work = sorted_by(objectives), len(objectives), 0, 0
-    ranks, newest, earlier = (
-        np.empty(n, np.int64),
-        np.full(n, -1),
-        np.empty(n, np.int64),
-    )  # a chain for each front
+    ranks = np.empty(n, np.int64)
+    newest, earlier = np.full(n, -1), np.empty(n, np.int64)  # a linked list of each front's rows
     for place, one in enumerate(order):
         own = objectives[one]
         if own[0] == np.inf or (place > 0 and _is_no_worse(own, objectives[order[place - 1]])):

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['REMEMBERED', 'fingerprint', 'Workspace', 'workspace_for', 'population_for', 'remember', 'keep_if_best', 'enter',
-           'noise_seed', 'scoring', 'erring', 'costs_as_errors']
+           'noise_seed', 'scoring', 'finding_errors', 'costs_as_errors']
 
 # %% ../../nbs/evolution/08_scoring.ipynb #c58c760e
 from functools import cache
@@ -65,15 +65,14 @@ def workspace_for(problem: Problem, form: Representation) -> Workspace:
     )
     return Workspace(code, machine, problem.target, *memory, problem.added_size)
 
-
+# %% ../../nbs/evolution/08_scoring.ipynb #d62a7a24
 def population_for(
     problem: Problem, form: Representation, members: int, children: int, seed: int, keeps: Keeps
 ) -> Population:
     """Room for a run, if there is room for it and its workspace."""
     notes = 0 if form.with_notes else 8 * form.nodes * len(keeps.notes)
-    each = (
-        form.length * form.dtype.itemsize + notes + 8 * len(problem.costs) + 160
-    )  # with its counts and picks
+    bookkeeping = 160  # bytes for an individual's counts, and its entries in the steps' tables
+    each = form.length * form.dtype.itemsize + notes + 8 * len(problem.costs) + bookkeeping
     fits_in_memory("This search", (members + children + 2) * each + form.instructions * (8 * BLOCK + 64))
     return new_population(members, children, form.length, form.dtype, seed, len(problem.costs), notes)
 
@@ -148,7 +147,7 @@ def scoring(lower: Any, score: Any, noisy: bool, several: bool) -> Any:
 
 # %% ../../nbs/evolution/08_scoring.ipynb #de18cf3c
 @cache
-def erring(lower: Any, row_errors: Any) -> Any:
+def finding_errors(lower: Any, row_errors: Any) -> Any:
     """The step that fills `errors`, which is rows × candidates."""
 
     def fill_errors(arguments: Any) -> None:

@@ -16,7 +16,7 @@ from .context import Context, Keeps, context_of, surroundings_for
 from .population import NO_FATHER
 from .representations import Representation
 from .scoring import population_for, workspace_for
-from .vetting import check_encoding, spare_layout, trespass, vet
+from .vetting import check_encoding, refuse_changed_parent, spare_layout, vet
 from ..machine.kernels import Array
 from ..machine.random import stream
 from ..problems.losses import Problem
@@ -75,5 +75,5 @@ def one_child(
     before = [parent.tobytes() for parent in parents]
     operator.function(*arguments)
     if [parent.tobytes() for parent in parents] != before:
-        trespass(f"The crossover {operator.name!r}")
+        refuse_changed_parent(f"The crossover {operator.name!r}")
     return np.asarray(checked(child))

@@ -27,11 +27,8 @@ def check_state(evolution: Any, own: Mapping[str, Array], state: Mapping[str, Ar
             name in state and state[name].dtype == array.dtype, f"its {name} is missing or of another type"
         )
         _require(name == "log" or state[name].shape == array.shape, f"its {name} has another shape")
-    tally, order, (members, children) = (
-        state["tally"][0],
-        state["order"],
-        (evolution.rules.members, evolution.rules.children),
-    )
+    tally, order = state["tally"][0], state["order"]
+    members, children = evolution.rules.members, evolution.rules.children
     generation, waiting, form = tally["generation"], tally["waiting"], evolution.representation
     written, is_apart = state["log"]["generation"], generation <= getattr(evolution, "merge_at", -1)
     expected = [] if is_apart or not tally["evaluations"] else [generation]

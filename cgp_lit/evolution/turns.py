@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .history import LINE
+from .history import RECORD
 from .loop import Evolution
 from .strategies import Rules
 from ..machine.kernels import Array
@@ -29,9 +29,8 @@ def shares(turn: int, count: int, rules: Rules) -> list[int]:
 def allowances(islands: Sequence[Evolution], generations: int, evaluations: int) -> list[int]:
     """The evaluations that each island may reach, for this many in all, if none goes past `generations`."""
     made, waits = [i.evaluations for i in islands], [i.finished >= generations for i in islands]
-    evaluations = min(
-        evaluations, sum(made) + 2**40
-    )  # more than a call can spend, and small enough to bisect
+    most = sum(made) + 2**40  # more than a call can spend, and small enough to bisect
+    evaluations = min(evaluations, most)
 
     def at(turn: int) -> list[int]:
         triples = zip(made, waits, shares(turn, len(islands), islands[0].rules), strict=True)
@@ -61,20 +60,20 @@ def spent_by(islands: Sequence[Evolution], winner: Evolution, migrate_every: int
 
 
 def _evaluations_at(log: Array, generations: Array | int) -> Array:
-    """By a straight line between the nearest lines, if the log has been thinned."""
+    """Interpolated between the nearest records, if the log has been thinned."""
     return np.asarray(np.interp(generations, log["generation"], log["evaluations"]).round())
 
 # %% ../../nbs/evolution/37_turns.ipynb #dc5d2d68
 def joint_log(logs: Sequence[Array]) -> Array:
-    """One log of several. An island that is behind counts with its latest line."""
+    """One log of several. An island that is behind counts with its latest record."""
     generations = np.unique(np.concatenate([log["generation"] for log in logs]))
-    joint, begun = np.zeros(len(generations), LINE), [log for log in logs if len(log)]
+    joint, begun = np.zeros(len(generations), RECORD), [log for log in logs if len(log)]
     for k, log in enumerate(begun):
-        lines = log[np.searchsorted(log["generation"], generations, side="right") - 1]
-        better = (lines["best_fitness"] < joint["best_fitness"]) | (k == 0)
+        records = log[np.searchsorted(log["generation"], generations, side="right") - 1]
+        better = (records["best_fitness"] < joint["best_fitness"]) | (k == 0)
         for name in ("best_cost", "best_fitness"):
-            joint[name][better] = lines[name][better]
+            joint[name][better] = records[name][better]
         joint["evaluations"] += _evaluations_at(log, generations).astype(np.int64)
-        joint["mean_size"] += lines["mean_size"]
+        joint["mean_size"] += records["mean_size"]
     joint["generation"], joint["mean_size"] = generations, joint["mean_size"] / max(len(begun), 1)
     return joint

@@ -15,16 +15,16 @@ from typing import Any
 
 import numpy as np
 
-from .history import LINE, stride_at
+from .history import RECORD, stride_at
 from .loop import Evolution
-from .runs import Census, Counted
+from .runs import HasPopulation, PopulationCopy
 from ..machine.kernels import Array
 from ..programs.program import Program
 from ..support.checks import instance
 
 # %% ../../nbs/evolution/12_watching.ipynb #7c676a70
 @dataclass(frozen=True, eq=False)
-class Snapshot(Counted):
+class Snapshot(HasPopulation):
     """A copy of a run at the end of a generation, as a callback or a statistic gets it.
 
     Attributes
@@ -59,24 +59,24 @@ class Snapshot(Counted):
     evaluations: int
     seed: int
     memory: dict[str, float] = field(repr=False)
-    census: Census = field(repr=False)
+    population_copy: PopulationCopy = field(repr=False)
 
     @staticmethod
     def of(evolution: Evolution) -> "Snapshot":
         """A copy of a run in progress."""
         e, run = evolution, evolution.homes[0].assembly
         memory = {name: float(run.around.memory[name][0]) for name, _ in run.keeps.memory}
-        return Snapshot(e.cost, e.solved, e.generations, e.evaluations, e.seed, memory, Census.of(e))
+        return Snapshot(e.cost, e.solved, e.generations, e.evaluations, e.seed, memory, PopulationCopy.of(e))
 
     @cached_property
     def program(self) -> Program:
         """The best program so far."""
-        return self.census.program(0)
+        return self.population_copy.program(0)
 
     @property
     def genome(self) -> Array:
         """The genome of the best program so far."""
-        return self.census.columns["genome"][0]  # type: ignore[no-any-return]
+        return self.population_copy.columns["genome"][0]  # type: ignore[no-any-return]
 
 # %% ../../nbs/evolution/12_watching.ipynb #f785d3f1
 def diversity(now: Any) -> float:
@@ -104,7 +104,7 @@ def diversity(now: Any) -> float:
     >>> float(run.history.diversity[0])
     0.5
     """
-    costs = now.census.columns["cost"][1:]
+    costs = now.population_copy.columns["cost"][1:]
     return len(np.unique(costs)) / len(costs)
 
 # %% ../../nbs/evolution/12_watching.ipynb #1bda0444
@@ -119,7 +119,7 @@ def check_watching(callback: Any, statistics: Any, taken: tuple[str, ...] = ()) 
     for name, function in (statistics or {}).items():
         instance("A statistic's name", name, str, "'diversity'")
         instance(f"The statistic {name!r}", function, Callable, "lambda now: now.population['size'].max()")
-        if name in (*(LINE.names or ()), *taken):
+        if name in (*(RECORD.names or ()), *taken):
             raise ValueError(
                 f"A statistic cannot be called {name!r}, which is the name of a built-in column."
             )

@@ -43,7 +43,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(thing)
 
 
-def _parcel(experiments: Experiments) -> bytes:
+def _payload(experiments: Experiments) -> bytes:
     try:
         _Packer(file := io.BytesIO()).dump(experiments)
     except (TypeError, pickle.PicklingError) as error:
@@ -62,12 +62,14 @@ _unpacked: dict[str, Experiments] = {}
 _lock = threading.Lock()
 
 
-def _play_there(study: str, version: str, parcel: bytes | None, batch: bytes, on_dask: bool) -> list[Outcome]:
+def _play_there(
+    study: str, version: str, payload: bytes | None, batch: bytes, on_dask: bool
+) -> list[Outcome]:
     if version != _version():
         raise ValueError(f"A worker has {_version()}, but the study has {version}. Install the same on both.")
     with _lock:
-        if study not in _unpacked and parcel is not None:
-            _unpacked[study] = pickle.loads(parcel)
+        if study not in _unpacked and payload is not None:
+            _unpacked[study] = pickle.loads(payload)
             for old in list(_unpacked)[:-4]:
                 del _unpacked[old]
         experiments = _unpacked.get(study)
@@ -91,14 +93,14 @@ def _listener(study: str) -> Callable[[], bool]:
 
 # %% ../../nbs/lab/11_clusters.ipynb #b84a103e
 class Cluster:
-    """A crew behind a Dask client or an executor. The latter is taken to have `jobs` workers."""
+    """The workers behind a Dask client or an executor. The latter is taken to have `jobs` workers."""
 
     def __init__(self, experiments: Experiments, executor: Any, jobs: int) -> None:
         client = getattr(executor, "_client", executor)  # Dask's own executor would reuse results
         self.client = client if hasattr(client, "get_executor") else None
         self.executor = self.client.get_executor(pure=False) if self.client else executor
         instance("executor", self.executor, Executor, "distributed.Client(address) or ProcessPoolExecutor()")
-        self.parcel, self.study = _parcel(experiments), f"cgp_lit-{uuid.uuid4().hex}"
+        self.payload, self.study = _payload(experiments), f"cgp_lit-{uuid.uuid4().hex}"
         self.jobs, self.counted, self.owed = jobs, -float("inf"), 0
 
     def size(self) -> int:
@@ -107,9 +109,9 @@ class Cluster:
         return self.jobs
 
     def submit(self, batch: list[RunKey]) -> Future[list[Outcome]]:
-        parcel = self.parcel if self.owed > 0 or len(self.parcel) < 100_000 else None
+        payload = self.payload if self.owed > 0 or len(self.payload) < 100_000 else None
         self.owed = max(0, self.owed - 1)
-        arguments = self.study, _version(), parcel, pickle.dumps(batch), bool(self.client)
+        arguments = self.study, _version(), payload, pickle.dumps(batch), bool(self.client)
         future: Future[list[Outcome]] = self.executor.submit(_play_there, *arguments)
         future.add_done_callback(self._note)
         return future
@@ -124,7 +126,7 @@ class Cluster:
 
 # %% ../../nbs/lab/11_clusters.ipynb #5367f255
 class Processes(Cluster):
-    """A crew of new processes on this machine."""
+    """New processes on this machine."""
 
     def __init__(self, experiments: Experiments, jobs: int) -> None:
         super().__init__(experiments, processes(jobs), jobs)

@@ -15,12 +15,21 @@ from typing import Any, overload
 from ..evolution.budgets import picks_in_python
 from ..evolution.loop import Search
 from ..evolution.runs import Run
-from ..evolution.starts import founders_in
+from ..evolution.starts import starts_in
 from ..evolution.watching import Statistics, check_watching
 from .stores import Store
 from .studies import Study
 from .suites import Suite
-from .workers import RUN_COLUMNS, Crew, Experiment, Experiments, Outcome, RunKey, Threads, play_all
+from cgp_lit.lab.workers import (
+    RUN_COLUMNS,
+    Experiment,
+    Experiments,
+    Outcome,
+    RunKey,
+    Threads,
+    Workers,
+    play_all,
+)
 from ..machine.random import spawn
 from ..problems.losses import Problem
 from ..problems.tasks import Task
@@ -46,12 +55,12 @@ def _arms_and_budget(arms: Any, limits: tuple[Any, Any, Any]) -> tuple[dict[str,
     return checked, Budget.of(*limits)
 
 # %% ../../nbs/lab/04_comparisons.ipynb #76cf123c
-def _with_founders(experiment: Experiment, start: Any) -> Experiment:
+def _with_starts(experiment: Experiment, start: Any) -> Experiment:
     starts = start if isinstance(start, Mapping) else dict.fromkeys(experiment.arms, start)
     for arm in starts:
         named("arm in start", str(arm), experiment.arms)
     return replace(
-        experiment, founders={str(arm): founders_in(own) for arm, own in starts.items() if own is not None}
+        experiment, starts={str(arm): starts_in(own) for arm, own in starts.items() if own is not None}
     )
 
 # %% ../../nbs/lab/04_comparisons.ipynb #0a1944b7
@@ -88,7 +97,7 @@ def _try_each(experiments: Experiments) -> bool:
     return in_python
 
 # %% ../../nbs/lab/04_comparisons.ipynb #7117aa62
-def _crew(experiments: Experiments, jobs: int, executor: Any, in_python: bool) -> Crew:
+def _workers(experiments: Experiments, jobs: int, executor: Any, in_python: bool) -> Workers:
     if executor is not None or (in_python and jobs > 1):
         from cgp_lit.lab.clusters import Cluster, Processes
 
@@ -100,7 +109,11 @@ def _crew(experiments: Experiments, jobs: int, executor: Any, in_python: bool) -
 
 # %% ../../nbs/lab/04_comparisons.ipynb #94212de5
 def _outcomes(
-    crew: Crew, keys: list[RunKey], store: Store | None, progress: bool | str, done: dict[RunKey, Outcome]
+    workers: Workers,
+    keys: list[RunKey],
+    store: Store | None,
+    progress: bool | str,
+    done: dict[RunKey, Outcome],
 ) -> bool:
     """Add the runs to `done`, and say whether that was interrupted."""
     done |= {key: store.found[key] for key in keys if key in store.found} if store else {}
@@ -114,7 +127,7 @@ def _outcomes(
             sitting.report(len(done) / len(keys))
 
         sitting.report(len(done) / len(keys))
-        play_all(crew, todo, keep)
+        play_all(workers, todo, keep)
     return sitting.interrupted
 
 
@@ -156,9 +169,9 @@ def _race(
     keys = [(*pair, run) for run in range(runs) for pair in pairs]
     if store:
         store.check_room(keys)
-    crew = _crew(experiments, jobs, executor, in_python)
+    workers = _workers(experiments, jobs, executor, in_python)
     try:
-        interrupted = _outcomes(crew, keys, store, progress, done)
+        interrupted = _outcomes(workers, keys, store, progress, done)
     except Exception as error:
         if done:
             error.study = results(True)  # type: ignore[attr-defined]
@@ -248,7 +261,7 @@ def compare(
     experiments = _experiments(
         problem, arms, (generations, evaluations, max_time), whole("seed", seed), **more
     )
-    experiments = {name: _with_founders(experiment, start) for name, experiment in experiments.items()}
+    experiments = {name: _with_starts(experiment, start) for name, experiment in experiments.items()}
     return _race(
         experiments,
         whole("runs", runs, 1),

@@ -92,6 +92,9 @@ def _arms(arms: Mapping[str, Any]) -> Mapping[str, Any]:
     return arms
 
 # %% ../../nbs/lab/03_curves.ipynb #15515e40
+_LEGEND: dict[str, Any] = {"fontsize": 9, "handlelength": 3, "edgecolor": "none"}
+
+
 def plot_bands(
     ax: Axes, grid: Array, bands: Mapping[str, Band], xlabel: str, ylabel: str, steps: bool = True
 ) -> None:
@@ -106,7 +109,16 @@ def plot_bands(
     ax.set(xlabel=plain(xlabel), ylabel=plain(ylabel))
     if grid[0] < grid[-1]:
         ax.set_xlim(grid[0], grid[-1])
-    ax.legend(loc="best", fontsize=9, handlelength=3, edgecolor="none")
+    ax.legend(loc="best", **_LEGEND)
+
+# %% ../../nbs/lab/03_curves.ipynb #fcc61bf9
+def _lift_legend(picture: Picture, ax: Axes, names: Sequence[str]) -> None:
+    if len(names) > 3:
+        characters, row_inches = 72, 0.22  # of a row of the legend
+        longest = max(len(str(name)) for name in names) + 9  # with its sample of the line
+        rows = -(-len(names) // max(1, characters // longest))
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=-(-len(names) // rows), **_LEGEND)
+        picture.set_figheight(picture.get_figheight() + rows * row_inches)
 
 # %% ../../nbs/lab/03_curves.ipynb #6dc3c562
 def _log_axis(ax: Axes, bands: Mapping[str, Band]) -> None:
@@ -140,8 +152,11 @@ def plot_convergence(
             band.low[band.low < 0] = 0  # no cost is negative, so neither is their centre
     ylabel = f"{centre.capitalize()} {quantity}" if ylabel is None else ylabel
     ends = "; ".join(f"{name} ends at {band.centre[-1]:.3g}" for name, band in bands.items())
+    is_own_picture = ax is None
     picture, ax = figure_for(ax, f"{ylabel} against {xlabel.lower()}, with 95% bands: {ends}.")
     plot_bands(ax, grid, bands, xlabel, ylabel)
+    if is_own_picture:
+        _lift_legend(picture, ax, list(bands))
     if log:
         _log_axis(ax, bands)
     return picture
@@ -163,8 +178,11 @@ def plot_success(
         band = share_band(np.searchsorted(np.sort(stopped[solved]), grid, side="right"), len(solved))
         bands[name] = Band(*np.where(solved.all() | (grid <= stopped.max()), band, np.nan))
     ends = "; ".join(f"{name} solves {solved.mean():.0%} in all" for name, (_, solved) in runs.items())
+    is_own_picture = ax is None
     picture, ax = figure_for(ax, f"{ylabel} against {xlabel.lower()}, with 95% bands: {ends}.")
     plot_bands(ax, grid, bands, xlabel, ylabel)
+    if is_own_picture:
+        _lift_legend(picture, ax, list(bands))
     ax.set_ylim(-0.02, 1.02)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     return picture

@@ -202,8 +202,9 @@ _BLOCKS = {
 {% endfor %}</tbody></table></div>
 {% else %}<figure>{{ image(block) }}<figcaption>{{ block.caption }}</figcaption></figure>{% endif %}""",
     "verdicts": """<style>.cl-verdicts tr:target { outline: 2px solid #0072b2 } .cl-verdicts tr { scroll-margin-top: 30vh }
-@media (max-width: 600px) { .cl-verdicts thead { display: none } .cl-verdicts :is(tbody, tr, td, caption) { display: block }
-table.cl-verdicts { display: block } table.cl-verdicts tbody tr td { border: none; padding: 0.1rem 0 }
+.cl-verdicts td { overflow-wrap: break-word }
+@media (max-width: 700px) { .cl-verdicts thead { display: none } .cl-verdicts :is(tbody, tr, td, caption) { display: block }
+table.cl-verdicts { display: block } table.cl-verdicts tbody tr td { border: none; padding: 0.1rem 0; white-space: normal }
 .cl-verdicts tbody tr { border-bottom: 1px solid #ddd; padding: 0.5rem 0 } .cl-verdicts td:first-child { font-weight: 600 } }
 </style><table class="table table-sm cl-verdicts" data-quarto-disable-processing="true">
 <caption style="caption-side: top; text-align: left">{{ block.caption }}</caption>
@@ -294,6 +295,19 @@ def _as_text(block: Block, width: int = 110) -> str:
 def _summary_lines(report: "Report", block: Block) -> list[str]:
     counts = ", ".join(f"{len(claims)} {verdict}" for verdict, claims in tally(report).items())
     return [block["text"], *block["notes"], *[f"All claims: {counts}."] * bool(counts)]
+
+
+def _display(report: "Report", block: Block) -> None:
+    from IPython.display import HTML, display
+
+    if block["kind"] == "summary":
+        _display(report, text(" ".join(_summary_lines(report, block))))
+        _display(report, block["figure"])
+    elif block["kind"] in ("chart", "drawing"):
+        display(picture_of(block))
+        _display(report, text(block["caption"]))
+    else:
+        display(HTML(_HTML.get_template("block").render(block=block)))
 
 
 def digest(*reports: "Report", width: int = 110) -> str:
@@ -389,18 +403,9 @@ class Report:
         >>> report = cl.Report("Notes", {}, {"First": [cl.Report.text("Hello.")]})
         >>> report.show("First")  # doctest: +SKIP
         """
-        from IPython.display import HTML, display
-
         for name in sections or self.sections:
             for block in named("section", name, self.sections):
-                if block["kind"] == "summary":
-                    words = text(" ".join(_summary_lines(self, block)))
-                    display(HTML(_HTML.get_template("block").render(block=words)))
-                    block = block["figure"]
-                if block["kind"] in ("chart", "drawing"):
-                    display(picture_of(block))
-                    block = text(block["caption"])
-                display(HTML(_HTML.get_template("block").render(block=block)))
+                _display(self, block)
 
     def __repr__(self) -> str:
         parts = [[f"== {name} ==", *map(_as_text, blocks)] for name, blocks in self.sections.items()]

@@ -20,9 +20,9 @@ from typing import Any
 
 import numpy as np
 
-from ..evolution.evidence import described_job
 from ..evolution.headers import JobHeader, changes_since, header, read_header
 from ..evolution.runs import Run
+from ..evolution.trials import described_job
 from ..evolution.watching import Snapshot
 from .workers import Experiment, Experiments, Outcome, RunKey
 from ..problems.rounding import rounding_of
@@ -44,7 +44,12 @@ def _measured(experiment: Experiment) -> dict[str, float]:
 
 
 def _description(experiment: Experiment) -> Any:
-    problem, more = experiment.problem_of(0), ("founders", "statistics", "callback")
+    problem = experiment.problem_of(0)
+    more = {
+        "founders": experiment.starts,
+        "statistics": experiment.statistics,
+        "callback": experiment.callback,
+    }
     job = {
         "seed": experiment.seed,
         "budget": experiment.budget,
@@ -52,7 +57,7 @@ def _description(experiment: Experiment) -> Any:
         "drawn by": experiment.problem if callable(experiment.problem) else None,
         "arms": experiment.arms,
         "measure": experiment.measure,
-    } | {part: given for part in more if (given := getattr(experiment, part))}
+    } | {part: given for part, given in more.items() if given}
     arms = {f"the arm {arm!r}": search for arm, search in experiment.arms.items()}
     return described_job(job, problem, arms, partial(_measured, experiment)) | {
         "_rounding": list(map(str, map(float, rounding_of(problem))))
@@ -81,9 +86,8 @@ def _outcomes(lines: Iterator[bytes], key: int) -> Iterator[Outcome]:
             with suppress(ValueError, TypeError):
                 record, program = text.decode().split("\t")
                 (problem, arm, run), row, steps, effects, *more = json.loads(record)
-                row = {
-                    sys.intern(name): value for name, value in row.items()
-                }  # or each run has its own names
+                # Interned, or each run would hold its own copy of the names.
+                row = {sys.intern(name): value for name, value in row.items()}
                 curves = {name: np.array(curve, float) for name, curve in dict(*more).items()}
                 yield Outcome((problem, arm, run), row, program, np.array(steps, float), effects, curves)
 

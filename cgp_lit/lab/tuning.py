@@ -148,9 +148,8 @@ def tune(
         groups[arm] = [f"{arm}: {name}" for name in grid]
         candidates += zip(groups[arm], grid.values(), strict=True)
     distinct("candidate", [name for name, _ in candidates])
-    if isinstance(
-        starts := options.get("start"), Mapping
-    ):  # an arm's start is that of each of its candidates
+    starts = options.get("start")
+    if isinstance(starts, Mapping):  # an arm's start is that of each of its candidates
         options["start"] = {
             name: own for arm, own in starts.items() for name in named("arm in start", str(arm), groups)
         }

@@ -104,18 +104,17 @@ def finding(claims: Iterable[Claim]) -> str:
         if claim.gist:
             cases.setdefault(claim.gist, []).append(claim.verdict)
     wordings = [
-        ("it holds that", ", and that "),
-        ("it holds in part that", ", and that "),
-        ("these runs do not show that", ", or that "),
-        ("it does not hold that", ", or that "),
+        ("confirm that", ", and that "),
+        ("partly confirm that", ", and that "),
+        ("do not settle whether", ", or whether "),
+        ("contradict the claim that", ", and the claim that "),
     ]
     clauses = [
         f"{opening} {joint.join(gists)}"
         for verdict, (opening, joint) in zip(VERDICTS, wordings, strict=True)
         if (gists := [gist for gist, own in cases.items() if all_of(own) == verdict])
     ]
-    sentence = "; ".join(clauses) or "no main claim was tested"
-    return f"{sentence[0].upper()}{sentence[1:]}."
+    return f"Our runs {'. They '.join(clauses)}." if clauses else "No main claim was tested."
 
 
 def opening_sections(
