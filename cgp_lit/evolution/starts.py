@@ -97,7 +97,7 @@ def genome_of(start: Start, evolution: Evolution, seed: int) -> Array:
                 return np.asarray(same)
     return np.asarray(form.encode(without_powers(program, problem), seed))
 
-
+# %% ../../nbs/evolution/13_starts.ipynb #f61bee10
 def start_from(evolution: Evolution, starts: list[Start]) -> None:
     """Make these the first members of a run that has not begun."""
     if not starts:

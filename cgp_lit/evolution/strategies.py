@@ -45,7 +45,7 @@ class Rules:
         children = max(self.children * members // self.members, self.newcomers, 1)
         return replace(self, members=members, children=children, contenders=members)
 
-
+# %% ../../nbs/evolution/04_strategies.ipynb #ffd66d72
 # Beyond these, selection would take longer than the search.
 MOST_SURVIVORS, LARGEST_TOURNAMENT = 10_000, 1_000
 SELECTIONS = {"lexicase": lexicase, "crowded": crowded}
@@ -300,7 +300,7 @@ class AgeFitness:
         """The strategy as the loop reads it."""
         return Strategy(self.size, survival="age_fitness", tournament=1, newcomers=self.newcomers).rules()
 
-
+# %% ../../nbs/evolution/04_strategies.ipynb #e05e8584
 AnyStrategy = Generational | MuPlusLambda | Strategy | Lexicase | NSGA2 | AgeFitness
 
 

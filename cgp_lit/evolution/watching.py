@@ -134,7 +134,7 @@ def _called(what: str, function: Callable[[Snapshot], Any], now: Snapshot) -> An
         )
         raise
 
-
+# %% ../../nbs/evolution/12_watching.ipynb #61ad793a
 def curves_in(rows: Array, names: list[str]) -> dict[str, Array]:
     """For each statistic, the generations, the evaluations and its own column of the measured `rows`."""
     return {
