@@ -113,7 +113,7 @@ def start_from(evolution: Evolution, starts: list[Start]) -> None:
         except ValueError as error:
             if not start.optional:
                 raise ValueError(
-                    f"Cannot start from {f'number {number} of ' * (needed > 1)}start. {error}"
+                    f"Cannot use {f'number {number} of ' * (needed > 1)}start. {error}"
                 ) from None
         if len(genomes) == room:
             break
