@@ -25,7 +25,7 @@ from ..evolution.operators import ENCODINGS, Operator
 from ..evolution.phases import Phases
 from ..evolution.population import BEST
 from ..evolution.rates import Schedule
-from ..evolution.runs import Census, Run, columns_of
+from ..evolution.runs import PopulationCopy, Run, columns_of
 from ..evolution.strategies import AnyStrategy
 from ..evolution.watching import curves_in
 from .stores import runs_in, store_file
@@ -70,19 +70,19 @@ def _operator(described: Any, kind: str) -> Operator:
     return SemanticCrossover(**vars(operator), measures=measures) if measures else operator
 
 
-def _stand_in(described: Any, role: str = "") -> Any:
+def _placeholder(described: Any, role: str = "") -> Any:
     if not isinstance(described, dict):
         return tuple(described) if isinstance(described, list) else described
     match described.get("kind"):
         case "Schedule":
             return Schedule(dict(described["points"]))
         case "Phases":
-            return Phases({int(at): _stand_in(search) for at, search in described["searches"].items()})
+            return Phases({int(at): _placeholder(search) for at, search in described["searches"].items()})
         case None:
             return _operator(described, role)
     left_out = {"kind", "revisions", "_defaults", *(set(_FOLLOWERS) & set(described["_defaults"]))}
     return _KINDS[described["kind"]](
-        **{k: _stand_in(value, k) for k, value in described.items() if k not in left_out}
+        **{k: _placeholder(value, k) for k, value in described.items() if k not in left_out}
     )
 
 # %% ../../nbs/lab/14_reading.ipynb #17d2b0a2
@@ -133,7 +133,7 @@ def read_study(path: str | os.PathLike[str], primitives: Iterable[Primitive] = (
         with damage_named():
             for name, job in stored.job.items():
                 limits = [job["budget"][limit] for limit in ("generations", "evaluations", "max_time")]
-                arms = {arm: _stand_in(search) for arm, search in job["arms"].items()}
+                arms = {arm: _placeholder(search) for arm, search in job["arms"].items()}
                 problem, budget = (
                     _problem(job["problem"], primitives, False),
                     Budget(limits[0], limits[1], float(limits[2])),
@@ -156,8 +156,8 @@ def _unscaled(program: Any) -> Any:
     raise ValueError("With scaling, the members' programs need the data, which a checkpoint does not hold.")
 
 
-def _census(job: Any, state: dict[str, Array], primitives: Iterable[Primitive]) -> Census:
-    problem, whole = _problem(job["problem"], primitives, True), _stand_in(job["search"])
+def _population_copy(job: Any, state: dict[str, Array], primitives: Iterable[Primitive]) -> PopulationCopy:
+    problem, whole = _problem(job["problem"], primitives, True), _placeholder(job["search"])
     search, merge_at = whole.phases[0][1], getattr(whole, "merge_at", -1)
     is_apart = merge_at is None or state["tally"]["generation"][0] <= merge_at
     parts = [columns_of(state, np.array([BEST]), problem.costs)]
@@ -170,9 +170,9 @@ def _census(job: Any, state: dict[str, Array], primitives: Iterable[Primitive]) 
     else:
         decode = partial(from_tree, terminals=problem.terminals, primitives=problem.primitives)
     columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    return Census(columns, problem.costs, decode, _unscaled if search.scaling else None)
+    return PopulationCopy(columns, problem.costs, decode, _unscaled if search.scaling else None)
 
-
+# %% ../../nbs/lab/14_reading.ipynb #9bb5a8dd
 def read_checkpoint(path: str | os.PathLike[str], primitives: Iterable[Primitive] = ()) -> Run:
     """Read the run in a checkpoint, without the data or the search that made it.
 
@@ -202,13 +202,13 @@ def read_checkpoint(path: str | os.PathLike[str], primitives: Iterable[Primitive
     try:
         stored, state = contents_of(Path(path))
         with damage_named():
-            tally, census = state["tally"][0], _census(stored.job, state, primitives)
+            tally, population_copy = state["tally"][0], _population_copy(stored.job, state, primitives)
             if not tally["evaluations"]:
                 raise ValueError("Its run has not scored a program yet.")
             best = (
                 from_dict(json.loads(str(state["_program"])), primitives)
                 if "_program" in state
-                else census.program(0)
+                else population_copy.program(0)
             )
             names = list(stored.job.get("statistics", ()))
             curves = curves_in(state.get("_statistics", np.zeros(0)), names)
@@ -216,7 +216,7 @@ def read_checkpoint(path: str | os.PathLike[str], primitives: Iterable[Primitive
             return Run(
                 best, float(state.get("_cost", state["cost"][BEST])), bool(tally["solved"]), int(tally["generation"]),
                 int(tally["evaluations"]), int(tally["computed"]), False, stored.job["seed"], state["genomes"][BEST],
-                state.get("_log", state["log"]), census, curves,
+                state.get("_log", state["log"]), population_copy, curves,
             )  # fmt: skip
     except ValueError as error:
         raise ValueError(f"Cannot read {path}. {error}") from None
