@@ -49,7 +49,7 @@ def is_same(text, value):
 
 
 def default_fault(parameter, item):
-    found = re.search(r"\bdefault:? (.*)", item.type)
+    found = re.search(r"\bdefault:? (.*?)( \([a-z ]+\))?$", item.type)  # a remark in brackets may follow
     stated = found[1].strip("`") if found else None
     if parameter.default is parameter.empty:
         return stated and not item.name.startswith("*") and "has no default, but one is stated"
@@ -59,9 +59,8 @@ def default_fault(parameter, item):
         None,
         "",
     ):  # the real default stands in its place, or the text says what None does
-        is_told = stated and (
-            stated != "None" or re.search(r"None|[Ww]ithout|in place of", " ".join(item.desc))
-        )
+        words = re.search(r"None|[Ww]ithout|in place of|The same", " ".join(item.desc))
+        is_told = stated and (stated != "None" or found[2] or words)
         return not is_told and "does not say what its default, None, comes to"
     if (parameter.default, stated) == ((), "none"):
         return None
@@ -210,6 +209,28 @@ def listed_choices(thing, argument):
 )
 def test_every_named_choice_is_listed(thing, argument, choices):
     assert choices and set(choices) - listed_choices(thing, argument) == set()
+
+
+@pytest.mark.parametrize(
+    "search", [cl.CGP(), cl.CGP(crossover="blend"), cl.Trees(), cl.Trees(crossover=None, mutation="point")]
+)
+def test_what_none_comes_to_is_the_value_in_effect(search):
+    documented = by_name(sections(type(search))["Parameters"])
+    left_open = [p.name for p in parameters(type(search)) if p.default is None and p.name != "columns"]
+    values = {name: search.resolved()[name] for name in left_open if getattr(search, name) is None}
+    plain = {name: value for name, value in values.items() if isinstance(value, int | float | str)}
+    assert plain
+    for name, value in plain.items():
+        stated = re.findall(r'"\w+"|\d+(?:\.\d+)?', documented[name].type.partition("default")[2])
+        assert value in map(ast.literal_eval, stated), name
+
+
+def test_only_members_that_exist_are_called_internal():
+    kinds = [entry.thing for entry in entries().values() if inspect.isclass(entry.thing)]
+    for owner, names in reference.INTERNAL.items():
+        heirs = [kind for kind in kinds if owner in [base.__name__ for base in kind.__mro__]]
+        members = {name for kind in heirs for name in [*dir(kind), *inspect.get_annotations(kind)]}
+        assert set(names.split()) - members == set(), owner
 
 
 class Sample:
