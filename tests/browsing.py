@@ -14,9 +14,21 @@ import nbformat
 import pytest
 from book import PATH
 from playwright.sync_api import expect, sync_playwright
+from selenium import webdriver
 
 BROWSERS = "chromium", "google-chrome", "chromium-browser"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+QUIET_FIREFOX = {
+    "app.normandy.enabled": False,
+    "app.update.auto": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "extensions.update.enabled": False,
+    "media.gmp-manager.updateEnabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "network.dns.disabled": True,
+    "toolkit.telemetry.enabled": False,
+}
 expect.set_options(timeout=120_000)  # the first use of an operator compiles it
 
 
@@ -36,6 +48,19 @@ def chromium(**options):
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield browser.new_page(**{"viewport": {"width": 1400, "height": 1200}, **options})
         browser.close()
+
+
+@contextmanager
+def firefox(**preferences):
+    """Selenium's driver of a new Firefox. Playwright drives only a build of its own."""
+    options = webdriver.FirefoxOptions()
+    options.binary_location = required("firefox-esr", "firefox")
+    options.add_argument("--headless")
+    for name, value in (QUIET_FIREFOX | preferences).items():
+        options.set_preference(name, value)
+    # With both paths given, Selenium downloads nothing and reports nothing.
+    with webdriver.Firefox(options, webdriver.FirefoxService(required("geckodriver"))) as driver:
+        yield driver
 
 
 @contextmanager
