@@ -12,6 +12,7 @@ from tags import tag
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("reading")]
 ODD_HEADINGS = ["Why ρ is low", "What `cl.evolve` returns", "The (μ + λ) *strategy*, and Koza's: why?"]
+PATIENCE = 10_000
 GAP = "\n\n".join(["A line."] * 40)
 
 
@@ -33,6 +34,7 @@ def page(tmp_path_factory):
     tag([folder / "edited.ipynb"])
     with jupyter_lab(folder) as url, chromium(viewport={"width": 1400, "height": 800}) as page:
         Lab(page, url)
+        page.set_default_timeout(PATIENCE)
         yield page
 
 
@@ -52,9 +54,22 @@ def open_alone(page, path):
     page.evaluate(script, [path, "Markdown Preview" if path.endswith(".md") else "Notebook"])
 
 
+def click_link(page, link, path, anchor):
+    """Scroll to a link and click it, once JupyterLab has pointed it at its file."""
+    script = """([written, path, anchor]) => {
+        const {content, node} = jupyterapp.shell.currentWidget;
+        const cell = content.widgets?.findIndex(cell => cell.model.sharedModel.getSource().includes(`(${written})`));
+        if (cell >= 0) content.scrollToItem(cell);
+        const leadsThere = a => written[0] == "#" || a.pathname.endsWith(`/files/${path}`);
+        const links = [...node.querySelectorAll("a:not(.jp-InternalAnchorLink)")];
+        return links.find(a => decodeURIComponent(a.hash.slice(1)) == anchor && leadsThere(a) && a.checkVisibility());
+    }"""
+    page.wait_for_function(script, arg=[link, path, anchor], polling=300).as_element().click()
+
+
 def expect_heading(page, path, anchor):
     page.wait_for_function("path => jupyterapp.shell.currentWidget?.context.path == path", arg=path)
-    expect(front(page).locator(f'[data-jupyter-id="{anchor}"]').first).to_be_in_viewport(timeout=30_000)
+    expect(front(page).locator(f'[data-jupyter-id="{anchor}"]').first).to_be_in_viewport(timeout=PATIENCE)
 
 
 # Each kind of link, as a test of the page that it is on, its target and its anchor.
@@ -81,15 +96,7 @@ def test_a_link_of_the_book_opens_its_target(page, kind):
     here, link = next((p, link) for p in pages() for link in links_of(p) if KINDS[kind](p, *follow(link, p)))
     target, anchor = follow(link, here)
     open_alone(page, name_of(here))
-    click = """([path, anchor]) => {
-        const links = jupyterapp.shell.currentWidget.node.querySelectorAll("a:not(.jp-InternalAnchorLink)");
-        const link = [...links].find(a => decodeURIComponent(a.hash) == anchor && a.pathname.endsWith(path));
-        link?.click();
-        return Boolean(link);
-    }"""
-    page.wait_for_function(
-        click, arg=[f"files/{name_of(target)}" * (target != here), f"#{anchor}" * bool(anchor)]
-    )
+    click_link(page, link, name_of(target), anchor)
     expect_heading(page, name_of(target), anchor or anchors(target)[0])
 
 
@@ -97,12 +104,9 @@ def test_a_link_of_the_book_opens_its_target(page, kind):
 @pytest.mark.parametrize("number", range(len(ODD_HEADINGS)))
 def test_our_anchors_are_jupyterlabs(page, start, number):
     open_alone(page, start)
-    if start != "odd.ipynb":
-        expect(front(page).get_by_role("link").last).to_have_attribute(
-            "data-commandlinker-command", "rendermime:handle-local-link"
-        )
-    front(page).get_by_role("link", name=str(number), exact=True).click()
-    expect_heading(page, "odd.ipynb", anchor_of(ODD_HEADINGS[number]))
+    anchor = anchor_of(ODD_HEADINGS[number])
+    click_link(page, f"{'odd.ipynb' * (start != 'odd.ipynb')}#{anchor}", "odd.ipynb", anchor)
+    expect_heading(page, "odd.ipynb", anchor)
 
 
 def test_run_all_carries_on_past_a_failed_check(page):

@@ -72,6 +72,11 @@ def page(browser):
     browser.evaluate("localStorage.clear()")
 
 
+def expect_none(faults):
+    if faults:
+        pytest.fail("\n".join(faults), pytrace=False)  # an assertion would show only the first
+
+
 def find(page, kind):
     return page.evaluate(f"{FIND}.{kind}()")
 
@@ -124,11 +129,11 @@ def every_page(browser):
 
 
 def test_no_page_has_a_fault(every_page):
-    assert faults_of(every_page) == []
+    expect_none(faults_of(every_page))
 
 
 def test_the_course_has_no_fault_in_the_light_theme_at_middling_widths(page):
-    assert faults_of({path: read(page, path, (600, 480)) for path in SAMPLE}) == []
+    expect_none(faults_of({path: read(page, path, (600, 480)) for path in SAMPLE}))
 
 
 def test_each_kind_of_fault_is_noticed(page, tmp_path):
@@ -206,7 +211,7 @@ def test_a_search_for_a_term_is_legible_and_finds_it(page, theme):
     page.emulate_media(color_scheme=theme)
     page.goto((SITE / "index.html").as_uri())
     first = search(page, "levels-back")
-    assert find(page, "contrast") == []
+    expect_none(find(page, "contrast"))
     first.click()
     expect(page.locator("main")).to_contain_text("levels-back", ignore_case=True)
 
@@ -261,7 +266,7 @@ def test_firefox_finds_no_fault_in_the_course(fox):
         for width in (500, LAPTOP):  # its window can be no narrower
             fox.set_window_size(width, 900)
             faults += [f"{path.name}: {fault}" for fault in in_firefox(fox, "layout")]
-    assert faults == []
+    expect_none(faults)
 
 
 def test_firefox_has_both_themes_and_the_search(fox):
