@@ -91,12 +91,12 @@ def test_a_cell_is_tagged_by_its_code(code, tags, tmp_path):
 @pytest.fixture
 def page(tmp_path):
     """A page with good and bad links, beside the notebook that they lead to."""
-    text = "# Target\n\n## Active nodes\n\n## What is `ρ` (rho)?\n\n```sh\n# A comment\n```"
+    text = "# Target\n\n## Active nodes\n\n## What is `w` (ever)?\n\n## Why ρ\n\n```sh\n# A comment\n```"
     save(tmp_path / "target.ipynb", nbformat.v4.new_markdown_cell(text))
     (path := tmp_path / "page.md").write_text(
-        "# Page\n\n## Up here\n\n[a](target.ipynb#Active-nodes) [b](target.ipynb#What-is-ρ-(rho)?) [c](#Up-here)\n"
+        "# Page\n\n## Up here\n\n[a](target.ipynb#Active-nodes) [b](target.ipynb#What-is-w-(ever)?) [c](#Up-here)\n"
         "[d](https://example.org) `[e](code.md)`\n"
-        "[f](target.ipynb#active-nodes) [g](target.ipynb#A-comment) [h](gone.md) [i](../README.md)\n",
+        "[f](target.ipynb#active-nodes) [g](target.ipynb#A-comment) [h](gone.md) [i](../README.md) [j](target.ipynb#Why-ρ)\n",
         encoding="utf-8",
     )
     return path
@@ -106,14 +106,15 @@ def test_broken_links_are_listed_and_old_anchors_mended(page):
     def bad():
         return [fault.split(": ")[1] for fault in links.broken(page.parent)]
 
-    assert bad() == ["target.ipynb#active-nodes", "target.ipynb#A-comment", "gone.md", "../README.md"]
+    beyond_mending = ["target.ipynb#A-comment", "gone.md", "../README.md", "target.ipynb#Why-ρ"]
+    assert bad() == ["target.ipynb#active-nodes", *beyond_mending]
     links.mend(page.parent)
-    assert bad() == ["target.ipynb#A-comment", "gone.md", "../README.md"]
+    assert bad() == beyond_mending
 
 
 def test_the_site_translates_links(page):
     staged = StagedPage(page).markdown
-    assert "[a](target.html#active-nodes) [b](target.html#what-is-ρ-rho) [c](#up-here)" in staged
+    assert "[a](target.html#active-nodes) [b](target.html#what-is-w-ever) [c](#up-here)" in staged
     assert "## Up here {#up-here}" in staged and "[d](https://example.org) `[e](code.md)`" in staged
 
 

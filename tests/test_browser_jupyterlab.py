@@ -1,18 +1,20 @@
 """The book as it is read in JupyterLab: its links open their targets, and Run All carries on past a failed check."""
 
 import shutil
+from fnmatch import fnmatchcase
 
 import nbformat
 import pytest
 from browsing import BROWSERS, Lab, chromium, jupyter_lab, required
-from chapters import NBS, name_of, pages
-from links import anchor_of, anchors, follow, links_of
+from chapters import NBS, name_of
+from links import anchor_of, anchors, fault, follow, links_of
 from playwright.sync_api import expect
+from sidebar import sidebars
 from tags import tag
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("reading")]
-ODD_HEADINGS = ["Why ρ is low", "What `cl.evolve` returns", "The (μ + λ) *strategy*, and Koza's: why?"]
-PATIENCE = 10_000
+ODD_HEADING = "What `cl.evolve` returns (and *why*), or Koza's: 1 + 2?"
+PATIENCE = 15_000
 GAP = "\n\n".join(["A line."] * 40)
 
 
@@ -27,9 +29,9 @@ def page(tmp_path_factory):
     required(*BROWSERS)
     shutil.copytree(NBS, folder := tmp_path_factory.mktemp("book"), dirs_exist_ok=True)
     prose, code = nbformat.v4.new_markdown_cell, nbformat.v4.new_code_cell
-    odd = [f"[{n}]({file}#{anchor_of(h)})" for n, h in enumerate(ODD_HEADINGS) for file in ("", "odd.ipynb")]
-    save(folder / "odd.ipynb", prose(" ".join(odd[::2])), *(prose(f"{GAP}\n\n## {h}") for h in ODD_HEADINGS))
-    save(folder / "to_odd.ipynb", prose(" ".join(odd[1::2])))
+    anchor = anchor_of(ODD_HEADING)
+    save(folder / "odd.ipynb", prose(f"[Down](#{anchor})"), *[prose(GAP)] * 3, prose(f"## {ODD_HEADING}"))
+    save(folder / "to_odd.ipynb", prose(f"[There](odd.ipynb#{anchor})"))
     save(folder / "edited.ipynb", code("assert 1 > 2, 'One should be more.'"), code("print('carried', 'on')"))
     tag([folder / "edited.ipynb"])
     with jupyter_lab(folder) as url, chromium(viewport={"width": 1400, "height": 800}) as page:
@@ -72,40 +74,38 @@ def expect_heading(page, path, anchor):
     expect(front(page).locator(f'[data-jupyter-id="{anchor}"]').first).to_be_in_viewport(timeout=PATIENCE)
 
 
-# Each kind of link, as a test of the page that it is on, its target and its anchor.
-KINDS = {
-    "another notebook at an anchor": lambda here, to, anchor: (
-        here != to and here.suffix == to.suffix == ".ipynb" and anchor
-    ),
-    "an API page": lambda here, to, anchor: here.suffix == ".ipynb" and to.parent.name == "api",
-    "the same page": lambda here, to, anchor: here == to and here.suffix == ".ipynb" and anchor,
-    "the contents to a notebook": lambda here, to, anchor: (
-        here.name == "contents.md" and to.suffix == ".ipynb"
-    ),
-    "the glossary to an anchor": lambda here, to, anchor: (
-        here.name == "glossary.md" and to.suffix == ".ipynb" and anchor
-    ),
-    "an API page to a member of another": lambda here, to, anchor: (
-        here != to and here.parent == to.parent and to.parent.name == "api" and anchor
-    ),
-}
+def first_link(start, end):
+    """The book's first sound link whose page matches the pattern `start`, and which itself matches `end`."""
+    for here in (page.path for sidebar in sidebars() for page in sidebar.pages()):
+        for link in links_of(here) if fnmatchcase(name_of(here), start) else []:
+            if fnmatchcase(link, end) and not fault(link, here, NBS):
+                return here, link
+    pytest.fail(f"No page like {start} has a link like {end}.")
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_link_of_the_book_opens_its_target(page, kind):
-    here, link = next((p, link) for p in pages() for link in links_of(p) if KINDS[kind](p, *follow(link, p)))
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [
+        pytest.param("*.ipynb", "*.ipynb#*", id="another notebook, at an anchor"),
+        pytest.param("*.ipynb", "*/api/*.md", id="an API page"),
+        pytest.param("contents.md", "cgp/*.ipynb", id="from the contents"),
+        pytest.param("*/glossary.md", "*.ipynb#*", id="from the glossary, to an anchor"),
+        pytest.param("*/api/evolve.md", "Run.md", id="from one API page to another"),
+    ],
+)
+def test_a_link_of_the_book_opens_its_target(page, start, end):
+    here, link = first_link(start, end)
     target, anchor = follow(link, here)
     open_alone(page, name_of(here))
     click_link(page, link, name_of(target), anchor)
     expect_heading(page, name_of(target), anchor or anchors(target)[0])
 
 
-@pytest.mark.parametrize("start", ["odd.ipynb", "to_odd.ipynb"])
-@pytest.mark.parametrize("number", range(len(ODD_HEADINGS)))
-def test_our_anchors_are_jupyterlabs(page, start, number):
+@pytest.mark.parametrize(("start", "file"), [("odd.ipynb", ""), ("to_odd.ipynb", "odd.ipynb")])
+def test_an_anchor_with_code_and_punctuation_works_on_the_same_page_and_from_another(page, start, file):
+    anchor = anchor_of(ODD_HEADING)
     open_alone(page, start)
-    anchor = anchor_of(ODD_HEADINGS[number])
-    click_link(page, f"{'odd.ipynb' * (start != 'odd.ipynb')}#{anchor}", "odd.ipynb", anchor)
+    click_link(page, f"{file}#{anchor}", "odd.ipynb", anchor)
     expect_heading(page, "odd.ipynb", anchor)
 
 

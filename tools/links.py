@@ -17,6 +17,7 @@ LINK = re.compile(
     rf"""{FENCED}|`[^`\n]*`|(?:(?<=\]\()|(?<=href=")|(?<=src="))(?P<link>(?:[^\s()"]|\([^\s()]*\))+)""",
     re.MULTILINE,
 )
+PLAIN_ANCHOR = re.compile(r"[\w;,/?:@&+$.!~*'()-]*", re.ASCII)  # what a browser does not encode
 
 
 def anchor_of(heading: str) -> str:
@@ -64,6 +65,8 @@ def fault(link: str, page: Path, folder: Path) -> str:
         return "no such file"
     if anchor and not (target.suffix in (".ipynb", ".md") and anchor in anchors(target)):
         return "no such heading"
+    if not PLAIN_ANCHOR.fullmatch(link.partition("#")[2]):
+        return "JupyterLab finds no anchor with =, % or a letter beyond ASCII; reword the heading, or link to the page"
     return ""
 
 
@@ -89,7 +92,7 @@ def mended(link: str, page: Path) -> str:
     like = [other for other in known if slug(other) == slug(anchor)]
     if anchor in known or not like:
         return link
-    return link.partition("#")[0] + "#" + like[0].replace("(", "%28").replace(")", "%29").replace('"', "%22")
+    return link.partition("#")[0] + "#" + like[0]
 
 
 def mend(folder: Path = NBS) -> None:

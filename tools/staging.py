@@ -86,7 +86,7 @@ class StagedPage:
         def with_id(match: re.Match) -> str:
             return f"\n{match[0]} {{#{next(self.ids)}}}" if match["heading"] else match[0]
 
-        return self.translated(HEADING.sub(with_id, text))
+        return self.translated(HEADING.sub(with_id, text.removeprefix("#| export\n")))
 
     def code(self, cell: dict) -> str:
         """nbdev would hide an exported cell behind its signature. Here the source is the lesson, so it stays."""
