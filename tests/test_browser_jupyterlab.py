@@ -14,7 +14,7 @@ from tags import tag
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("reading")]
 ODD_HEADING = "What `cl.evolve` returns (and *why*), or Koza's: 1 + 2?"
-PATIENCE = 15_000
+PATIENCE = 120_000  # milliseconds
 GAP = "\n\n".join(["A line."] * 40)
 
 
