@@ -87,13 +87,16 @@ website:
                 - "lab/0[1-8]*"
             - section: Later operators
               contents:
+                - cgp/18_more_mutations.ipynb
                 - cgp/07_later_crossovers.ipynb
                 - cgp/08_skip_and_reorder.ipynb
                 - cgp/16_meta_control.ipynb
                 - cgp/17_grafting.ipynb
-                - trees/07_measures.ipynb
+                - trees/16_ssc.ipynb
+                - trees/15_more_measures.ipynb
+                - trees/14_labels.ipynb
             - section: Other readings of the papers
-              contents: ["papers/*_readings*", papers/21_improved_trials.ipynb]
+              contents: ["papers/[12]*_readings*", papers/21_improved_trials.ipynb]
         - section: 6. Applications
           contents: ["guides/*"]
         - section: 7. Inside

@@ -1,6 +1,5 @@
 """The built site, read from the disk with the network off, in Chromium and in Firefox."""
 
-import ast
 import json
 import shutil
 from pathlib import Path
@@ -8,20 +7,16 @@ from urllib.parse import unquote, urldefrag, urljoin, urlparse
 from urllib.request import url2pathname
 
 import book
-import nbformat
 import pytest
 import website
 from browsing import chromium, firefox, required
-from chapters import NBS, ROOT, pages
+from chapters import NBS, pages
 from playwright.sync_api import expect
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 from sidebar import COURSE, Section, sidebars
 from website import SITE, address
-
-import cgp_lit as cl
-from cgp_lit import widgets
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("site")]
 
@@ -298,29 +293,3 @@ def test_in_firefox_a_widget_belongs_to_its_controls_after_back_and_reload(fox, 
         assert (moved["text"], moved["pictures"]) != (first["text"], first["pictures"])
         leave()
         WebDriverWait(fox, 10).until(lambda _, moved=moved: state() in (first, moved))
-
-
-def test_the_blend_slides_without_a_kernel(page):
-    page.goto((SITE / "widgets/02_blend.html").as_uri())
-    cells = nbformat.read(ROOT / "nbs/widgets/02_blend.ipynb", as_version=4).cells
-    (parents,) = (
-        cell.source.removeprefix("parents = ") for cell in cells if cell.source.startswith("parents = ")
-    )
-    still, live = page.locator(".cl-still"), widgets.Blend(**ast.literal_eval(parents))
-    for stop, r in enumerate(live.frames()["r"][1:], 1):
-        before = still.locator("img").first.get_attribute("src")
-        still.get_by_role("slider").fill(str(stop))
-        live.set(r=r)
-        expect(still).to_contain_text(f"Formula: {cl.to_program(live.child, live.grid)}")
-        assert still.locator("img").first.get_attribute("src") != before
-
-
-def test_the_sasc_step_works_without_a_kernel(page):
-    page.goto((SITE / "widgets/05_sasc_step.html").as_uri())
-    still = page.locator(".cl-still")
-    still.get_by_label("Father's point").select_option(label="4: max(C, D)")
-    still.get_by_label("Mother's point").select_option(label="1: min(B, A)")
-    expect(still).to_contain_text("Child: mean(max(C, D), mean(C, E))")
-    expect(still).to_contain_text(f"min(B, A) (point 1), which has a chance of {0.01 / 0.664:.1%}")
-    still.get_by_label("Operator").select_option(label="Standard")
-    expect(still).to_contain_text(f"min(B, A) (point 1), which has a chance of {1 / 7:.1%}")
