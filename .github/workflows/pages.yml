@@ -13,8 +13,8 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-latest  # comes with Chrome
-    timeout-minutes: 60
+    runs-on: ubuntu-latest  # comes with Chrome, Firefox and geckodriver
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
