@@ -36,8 +36,9 @@ def gene_ranges(
         choices[:, -1] = constants
     skipped = np.zeros_like(choices)
     skipped[:, connections] = first[:, None]
-    choices, skipped = np.append(choices, [inputs + nodes] * outputs), np.append(skipped, [0] * outputs)
-    return read_only(choices.astype(np.int32)), read_only(skipped.astype(np.int32))
+    all_choices = np.append(choices, [inputs + nodes] * outputs).astype(np.int32)
+    all_skipped = np.append(skipped, [0] * outputs).astype(np.int32)
+    return read_only(all_choices), read_only(all_skipped)
 
 # %% ../../nbs/cgp/20_layout.ipynb #9e85334c
 class Layout(NamedTuple):
