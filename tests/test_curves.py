@@ -56,3 +56,17 @@ def test_success_counts_all_runs_and_stops_where_nothing_is_known():
 def test_bad_input_is_named(arms, options, message):
     with pytest.raises(ValueError, match=message):
         plot_convergence(arms, **options)
+
+
+@pytest.mark.parametrize("name", ["arm {}", "nodes={}, mutation_rate=0.05, crossover_rate=0.75"])
+def test_a_long_legend_covers_no_curve_and_stays_in_the_picture(name):
+    names = [name.format(k) for k in range(5)]
+    for picture in (
+        plot_convergence({name: [([0, 5], [3, 1])] for name in names}),
+        plot_success({name: ([2, 4], [1, 0]) for name in names}),
+    ):
+        picture.png()
+        (ax,) = picture.axes
+        legend = ax.get_legend().get_window_extent()
+        assert not legend.overlaps(ax.bbox)
+        assert all(picture.bbox.contains(*corner) for corner in legend.corners())
