@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pytest
 from browsing import BROWSERS, Lab, chromium, jupyter_lab, required
+from legibility import FAINT_TEXT, LOST_TEXT
 from playwright.sync_api import expect
 
 import cgp_lit as cl
+from cgp_lit import widgets
 from cgp_lit.papers import sasc_protocol
 from cgp_lit.papers.crossover_protocol import problem as polynomial
 
@@ -32,18 +34,23 @@ def test_genome_shows_how_far_a_change_reaches(lab):
     lab.shows("Gene 0 is 0.60")
     with lab.redrawing():
         lab.nudge("Its value", "ArrowRight")
-    lab.shows("Gene 0 is 0.61. From 0.50 to 0.75 it stands for the integer 2: ×.")
+    lab.shows("Gene 0 is 0.61. From 0.5 to 0.75 it stands for the integer 2: ×.")
     lab.shows("Neutral: the gene still stands for the same integer")
     with lab.redrawing(1):
         lab.type("Its value", 0.1)
     lab.shows(f"Not neutral: the cost went from {cost(cl.parse('x')):.4g} to {cost(cl.parse('x + 1')):.4g}")
     lab.shows("Formula: x + 1")
+    lab.nudge("Its integer", "ArrowRight")
+    lab.shows("Gene 0 is 0.37. From 0.25 to 0.5 it stands for the integer 1")
+    expect(lab.control("Its value").locator(".widget-readout")).to_have_text("0.37")
+    expect(lab.run("print(widget.program)", 1)).to_contain_text("x - 1")
 
 
 def test_showing_a_gene_does_not_move_it(lab):
     lab.open("Genome(nodes=2, genome=[0.2481, 0.2, 0.7, 0.1234, 0.1, 0.1, 0.6])")
     lab.choose("Gene", "0: node 2, function")
-    lab.shows("Gene 0 is 0.25")
+    lab.shows("Gene 0 is 0.24")
+    expect(lab.control("Its value").locator(".widget-readout")).to_have_text("0.24")
     expect(lab.run("print(*widget.genome[[0, 3]])", 1)).to_contain_text("0.2481 0.1234")
 
 
@@ -92,16 +99,31 @@ def test_live_run_steps_plays_pauses_and_rewinds(lab):
     expect(lab.widget.get_by_role("alert")).to_have_text("")
 
 
+def test_a_formula_can_be_typed_and_a_wrong_one_stays_text(lab):
+    lab.open("LiveRun()")
+    lab.type("Formula", "<b>x</b>")
+    lab.shows("<b>x</b>")
+    lab.shows("from the last settings that worked")
+    with lab.redrawing(1):
+        lab.type("Formula", "x^3 - x")
+    expect(lab.control("Problem").locator("option:checked")).to_have_text("Typed: x^3 - x")
+    expect(lab.widget.get_by_role("alert")).to_have_text("")
+    expect(lab.run("print(widget.problem.y[1].round(4))", 1)).to_contain_text(f"{X[1] ** 3 - X[1]:.4f}")
+    lab.choose("Problem", "sin 3x")
+    expect(lab.control("Formula").locator("input")).to_have_value("sin(3*x)")
+
+
 def test_race_fills_in_and_can_be_cancelled(lab):
     lab.open("Race()")
     lab.type("Crossover rates", "0.5")
     lab.type("Runs", 10_000)
     lab.press("Start")
     lab.shows("Running: ")
-    expect(lab.widget.locator("tbody th")).to_have_text(["mutation only", "blend 0.5"])
+    expect(lab.widget.locator("tbody td:first-child")).to_have_text(["mutation only", "blend 0.5"])
     lab.press("Cancel")
     lab.shows("Cancelled: ")
     lab.type("Runs", 8)
+    expect(lab.widget.locator("table")).to_have_count(0)
     with lab.redrawing():
         lab.press("Start")
     lab.shows("Finished: 16 of 16 runs.")
@@ -131,7 +153,8 @@ def test_fund_lab_tracks_the_fund_and_counts_its_blocks(lab):
     market, rule = cl.synthetic_market(), "mean(min(A1, A2, A3), max(C1, C2, C3))"
     problem = cl.Regression(market, cl.parse(rule).predict(market), ["min", "max", "mean"])
     run = cl.evolve(problem, sasc_protocol.search("sasc", sasc_protocol.SCENARIOS[1]), 700, seed=0)
-    lab.open("FundLab()")
+    lab.open("FundLab(seed=0)")
+    lab.choose("Operator", "SASC (the paper's)")
     lab.choose("Scenario", "1: one population")
     lab.type("Lemon's rule", "min(A1, Z9)")
     lab.shows("The rule names Z9")
@@ -147,6 +170,37 @@ def test_fund_lab_tracks_the_fund_and_counts_its_blocks(lab):
     for threshold in (0.001, 1):
         lab.type("Threshold of ρ", threshold)
         lab.shows(f"with ρ above {threshold}: {np.sum((tree.rho > threshold) & (tree.nodes['size'] > 1))}.")
+
+
+@pytest.mark.parametrize("name", widgets.__all__)
+def test_a_narrow_window_loses_no_text(lab, name):
+    lab.open(f"{name}()")
+    try:
+        for width in (600, 360):
+            lab.page.set_viewport_size({"width": width, "height": 1200})
+            lab.page.wait_for_function(f"document.querySelector('.jp-Notebook').clientWidth < {width}")
+            assert lab.widget.evaluate(LOST_TEXT) == []
+    finally:
+        lab.page.set_viewport_size({"width": 1400, "height": 1200})
+
+
+def test_the_dark_theme_is_legible(lab):
+    def theme(name):
+        lab.page.evaluate("theme => jupyterapp.commands.execute('apputils:change-theme', {theme})", name)
+        expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-name", name)
+        expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    lab.open("FundLab()")
+    lab.type("Seed", -1)
+    lab.shows("Seed must be")
+    theme("JupyterLab Dark")
+    try:
+        assert lab.widget.evaluate(FAINT_TEXT) == []
+        arrow = lab.control("Operator").locator("select")
+        expect(arrow).to_have_css("appearance", "auto")  # the browser's own, in the colour of the text
+        expect(arrow).to_have_css("background-image", "none")
+    finally:
+        theme("JupyterLab Light")
 
 
 def test_rerunning_a_cell_leaves_nothing_behind(lab):

@@ -55,7 +55,7 @@ INTERNAL = {
     "Study": "experiment outcomes",
     "SymbolicRegressor": "set_fit_request set_score_request",
     "Trees": "limits",
-    "Widget": "start show draw react pose frames place say new_film",
+    "Widget": "start show draw react frames show_frame place say new_recording align",
     "object": "representation breeding rules phases layout encoding_of code_width",
 }
 
