@@ -17,7 +17,7 @@
     ];
   }
 
-  /** Only a table of numbers or a long formula in an output may scroll sideways, and only in a box that shows it does. */
+  /** Only a table, a wide picture or a long formula in an output may scroll sideways, in a box of its own. */
   function layout() {
     all("main details").forEach(folded => (folded.open = true));
     dispatchEvent(new Event("resize"));
@@ -25,7 +25,7 @@
     const faults = overflows(root) ? ["the page is wider than the window"] : [];
     for (const element of all("main :is(div, pre, p, td, th, .scrolls)").filter(overflows)) {
       const { overflowX } = getComputedStyle(element);
-      const mayScroll = element.matches(".scrolls:has(> table), .cell-output .scrolls") || element.querySelector(":scope > table");
+      const mayScroll = element.matches(".scrolls:has(> table), .cell-output .scrolls") || element.querySelector(":scope > table, :scope > img");
       if (["hidden", "clip"].includes(overflowX)) faults.push(`clipped text: ${words(element)}`);
       else if (overflowX !== "visible" && !mayScroll) faults.push(`scrolls sideways: ${words(element)}`);
     }

@@ -38,7 +38,7 @@ READ_LINKS = """() => {
     };
 }"""
 # The controls of a widget's stored frames, and the text and pictures that should belong to them.
-CONTROLS = ".cl-still :is(input[type=range], select)"
+CONTROLS = ".cl-still :is(input[type=range], select):enabled"
 READ_WIDGET = f"""() => ({{
     controls: [...document.querySelectorAll("{CONTROLS}")].map(control => control.value),
     text: document.querySelector(".cl-still").innerText,

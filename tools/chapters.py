@@ -29,6 +29,7 @@ def read(path: Path) -> dict:
     text = path.read_text(encoding="utf-8")
     if path.suffix == ".ipynb":
         return json.loads(text)
+    text = re.sub(r"\A---\ntitle: (.+)\ndescription: (.+)\n---", r"# \1\n\n> \2", text)  # front matter
     return {"cells": [{"cell_type": "markdown", "metadata": {}, "source": text.splitlines(keepends=True)}]}
 
 
@@ -57,8 +58,7 @@ def tags_of(cell: dict) -> list[str]:
 
 def opening(page: dict) -> tuple[str, str, str]:
     """A page's title, the question that is quoted under it (if any), and the rest of its first cell."""
-    text = re.sub(r"\A---\ntitle: (.+)\ndescription: (.+)\n---", r"# \1\n> \2", source(page["cells"][0]))
-    match = re.match(r"# (.+)\n*(?:> (.+))?", text)
+    match = re.match(r"# (.+)\n*(?:> (.+))?", source(page["cells"][0]))
     if match is None:
         raise ValueError(f"A page must start with '# Its title', not {source(page['cells'][0])[:60]!r}.")
     return match[1].strip(), match[2] or "", match.string[match.end() :]
