@@ -216,7 +216,8 @@ def test_every_named_choice_is_listed(thing, argument, choices):
 )
 def test_what_none_comes_to_is_the_value_in_effect(search):
     documented = by_name(sections(type(search))["Parameters"])
-    left_open = [p.name for p in parameters(type(search)) if p.default is None and p.name != "columns"]
+    in_words = ("columns", "levels_back", "max_height")  # they follow from the size
+    left_open = [p.name for p in parameters(type(search)) if p.default is None and p.name not in in_words]
     values = {name: search.resolved()[name] for name in left_open if getattr(search, name) is None}
     plain = {name: value for name, value in values.items() if isinstance(value, int | float | str)}
     assert plain

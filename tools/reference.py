@@ -52,7 +52,6 @@ INTERNAL = {
     "Reproduction": "of",
     "Run": "of population_copy curves",
     "Snapshot": "of population_copy",
-    "Study": "experiment outcomes",
     "SymbolicRegressor": "set_fit_request set_score_request",
     "Trees": "limits",
     "Widget": "start show draw react frames show_frame place say new_recording align",
