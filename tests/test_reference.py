@@ -66,18 +66,23 @@ def default_fault(parameter, item):
         return None
     if stated is None:
         return "has a default that is not stated"
-    if reference.written(parameter).endswith("=...") and not is_code(
-        stated
-    ):  # too long to quote, so in words
-        return None
+    if not is_literal(repr(parameter.default)) or reference.written(parameter).endswith("=..."):
+        return is_different(stated, parameter.default) and f"has another default than {stated}"
     return not is_same(stated, parameter.default) and f"has the default {parameter.default!r}, not {stated}"
 
 
-def is_code(text):
+def is_literal(text):
     try:
-        return bool(ast.parse(text))
-    except SyntaxError:
+        ast.literal_eval(text)
+    except (SyntaxError, ValueError):
         return False
+    return True
+
+
+def is_different(text, value):
+    "An object or a long text may be described in words. If it is given as a call or in quotes, it must be right."
+    is_quoted = is_literal(text) or re.fullmatch(r"cl\.\w+\(.*\)", text)
+    return is_quoted and not is_same(text, value)
 
 
 def argument_faults(thing):
@@ -298,10 +303,10 @@ def test_a_method_without_its_docstring_is_noticed(monkeypatch):
 
 
 def test_text_stays_text_and_names_become_links():
-    text = "\n".join(reference.Writer(set()).docstring(Sample, "## {}"))
+    text = "\n".join(reference.docstring(Sample, "## {}"))
     assert r"\$5 \* \<n>" in text and "```python\n>>> 4 * 0.5\n2.0\n```" in text
     assert "[cl.evolve](evolve.md)" in text and "[Program.draw](Program.md#draw)" in text
-    assert reference.Writer({"loss"}).code("loss") == "`loss`" != reference.Writer(set()).code("loss")
+    assert reference.as_code("loss") == "`loss`" and reference.as_code("cl.loss") == "[cl.loss](loss.md)"
 
 
 @pytest.fixture(scope="module")

@@ -131,9 +131,21 @@ class Entry:
         """A link to the notebook that defines it, which nbdev names above each cell that it exports."""
         source = inspect.getsource(sys.modules[self.thing.__module__])
         above = re.split(rf"^(?:def|class) {self.name}\b", source, flags=re.MULTILINE)[0]
-        path = re.findall(r"^# %% \S*?nbs/(\S+\.ipynb)", above, re.MULTILINE)[-1]
-        first_cell = json.loads((NBS / path).read_bytes())["cells"][0]
-        return f"[{first_cell['source'][0].lstrip('#').strip()}](../../{path})"
+        return link_to(NBS / re.findall(r"^# %% \S*?nbs/(\S+\.ipynb)", above, re.MULTILINE)[-1])
+
+    @property
+    def showcase(self) -> str:
+        """A link to the page that opens with this widget."""
+        texts = {path: path.read_text(encoding="utf-8") for path in sorted(NBS.glob("widgets/*.ipynb"))}
+        importing = [path for path, text in texts.items() if re.search(rf"import {self.name}\b", text)]
+        return link_to(
+            [path for path in importing if "default_exp" not in texts[path]][-1]
+        )  # after the overview
+
+
+def link_to(notebook: Path) -> str:
+    title = json.loads(notebook.read_bytes())["cells"][0]["source"][0].lstrip("#").strip()
+    return f"[{title}](../../{notebook.relative_to(NBS).as_posix()})"
 
 
 def package_class(name: str) -> type:
@@ -183,100 +195,96 @@ def indented(text: str) -> str:
     return re.sub(r"\n(?=.)", "\n  ", text)
 
 
-class Writer:
-    """Turns docstrings into Markdown. In backticks, the page's `own_names` are never taken for another page's."""
-
-    def __init__(self, own_names: set[str]) -> None:
-        self.own_names = own_names
-
-    def code(self, text: str) -> str:
-        """A link if `text` is a public name, a call or a member, and else code. JupyterLab would not colour both."""
-        match = re.fullmatch(r"@?(cl\.|widgets\.)?(\w+)(?:\.(\w+))?(?:\(.*\))?", text)
-        prefix, name, member = match.groups() if match else (None, None, None)
-        if name not in entries() or (name in self.own_names and not prefix and not member):
-            return f"`{text}`"
-        entry = entries()[name]
-        if member and not inspect.isclass(entry.thing):
-            return f"`{text}`"
-        return f"[{escaped(text)}]({entry.file}{f'#{member}' * (member in entry.members)})"
-
-    def inline(self, text: str) -> str:
-        """Plain text, in which what has backticks is code, and so is a word in quotes."""
-        pieces = re.split(r"""(`+[^`]+`+|"[\w.,-]+")""", text)
-        pieces[::2] = map(escaped, pieces[::2])
-        pieces[1::2] = [self.code(" ".join(piece.strip("`").split())) for piece in pieces[1::2]]
-        return "".join(pieces)
-
-    def paragraph(self, text: str) -> str:
-        if text.startswith("  "):
-            return fenced(inspect.cleandoc("\n" + text))
-        lead, *items = [" ".join(part.split()) for part in re.split(r"(?m)^ *[-*] ", text)]
-        listed = "\n".join(f"- {self.inline(item)}" for item in items)
-        return f"{self.inline(lead)}\n\n{listed}".strip()
-
-    def prose(self, lines: list[str]) -> str:
-        """Paragraphs, lists and doctests."""
-        blocks = []
-        for block in re.split(r"\n\s*\n", "\n".join(lines)):
-            words, prompt, example = block.partition(">>> ")
-            example = re.sub(r" *# doctest:.*", "", example).replace(doctest.BLANKLINE_MARKER, "")
-            blocks += [self.paragraph(words.strip("\n"))] * bool(words.strip())
-            blocks += [fenced(prompt + example)] * bool(prompt)
-        return "\n\n".join(blocks)
-
-    def kind(self, text: str) -> str:
-        """What follows the colon in numpydoc. Strings and the package's classes are set as code."""
-        classes = "|".join(name for name in entries() if not name.islower())
-        pattern = rf"""`[^`]*`|("[^"]*"|'[^']*'|\b(?:cl\.)?(?:{classes})\b(?:\([^()]*\))?)"""
-        return self.inline(re.sub(pattern, lambda match: f"`{match[1]}`" if match[1] else match[0], text))
-
-    def item(self, parameter: Parameter) -> str:
-        head = [f"**`{parameter.name}`**"] * bool(parameter.name) + [self.kind(parameter.type)]
-        lines = [": ".join(filter(None, head)), self.prose(parameter.desc)]
-        return "- " + indented(
-            ("\n\n" if lines[1].startswith(("- ", "```")) else "<br>\n").join(filter(None, lines))
-        )
-
-    def docstring(self, thing: object, heading: str, call: str = "") -> list[str]:
-        """The blocks of one docstring. `heading` is the pattern of a section's title."""
-        doc = sections(thing)
-        blocks = [self.prose(doc["Summary"]), call and fenced(call), self.prose(doc["Extended Summary"])]
-        for title in ("Parameters", "Other Parameters", "Attributes", "Returns", "Yields", "Raises"):
-            if doc[title]:
-                blocks += [heading.format(title), "\n\n".join(map(self.item, doc[title]))]
-        for title in ("Warnings", "Notes", "References", "Examples"):
-            if doc[title]:
-                blocks += [heading.format(title), self.prose(doc[title])]
-        if doc["See Also"]:
-            blocks += [heading.format("See also"), "\n".join(map(self.related, doc["See Also"]))]
-        return [block for block in blocks if block]
-
-    def related(self, item: tuple[list[tuple[str, str]], list[str]]) -> str:
-        names = ", ".join(self.code(name) for name, _ in item[0])
-        return f"- {names}: {self.inline(' '.join(item[1]))}".removesuffix(": ")
+def as_code(text: str) -> str:
+    """A link if `text` is a public name, a call or a member, and else code. JupyterLab would not colour both."""
+    match = re.fullmatch(r"@?(cl\.|widgets\.)?(\w+)(?:\.(\w+))?(?:\(.*\))?", text)
+    prefix, name, member = match.groups() if match else (None, None, None)
+    # A bare `loss` or `measure` may well be an argument, so a function needs its `cl.`.
+    if name not in entries() or (name.islower() and not prefix):
+        return f"`{text}`"
+    entry = entries()[name]
+    if member and not inspect.isclass(entry.thing):
+        return f"`{text}`"
+    return f"[{escaped(text)}]({entry.file}{f'#{member}' * (member in entry.members)})"
 
 
-def own_names(entry: Entry) -> set[str]:
-    """The names that mean something of the entry's own: itself, its members, and their arguments and attributes."""
-    docs = [sections(thing) for thing in (entry.thing, *entry.members.values())]
-    listed = [item.name for doc in docs for item in doc["Parameters"] + doc["Attributes"]]
-    return {entry.name, *entry.members, *re.findall(r"\w+", " ".join(listed))}
+def inline(text: str) -> str:
+    """Plain text, in which what has backticks is code, and so is a word in quotes."""
+    pieces = re.split(r"""(`+[^`]+`+|"[\w.,-]+")""", text)
+    pieces[::2] = map(escaped, pieces[::2])
+    pieces[1::2] = [as_code(" ".join(piece.strip("`").split())) for piece in pieces[1::2]]
+    return "".join(pieces)
+
+
+def paragraph(text: str) -> str:
+    if text.startswith("  "):
+        return fenced(inspect.cleandoc("\n" + text))
+    lead, *items = [" ".join(part.split()) for part in re.split(r"(?m)^ *[-*] ", text)]
+    listed = "\n".join(f"- {inline(item)}" for item in items)
+    return f"{inline(lead)}\n\n{listed}".strip()
+
+
+def prose(lines: list[str]) -> str:
+    """Paragraphs, lists and doctests."""
+    blocks = []
+    for block in re.split(r"\n\s*\n", "\n".join(lines)):
+        words, prompt, example = block.partition(">>> ")
+        example = re.sub(r" *# doctest:.*", "", example).replace(doctest.BLANKLINE_MARKER, "")
+        blocks += [paragraph(words.strip("\n"))] * bool(words.strip())
+        blocks += [fenced(prompt + example)] * bool(prompt)
+    return "\n\n".join(blocks)
+
+
+def type_line(text: str) -> str:
+    """What follows the colon in numpydoc. Strings and the package's classes are set as code."""
+    classes = "|".join(name for name in entries() if not name.islower())
+    pattern = rf"""`[^`]*`|("[^"]*"|'[^']*'|\b(?:cl\.)?(?:{classes})\b(?:\([^()]*\))?)"""
+    return inline(re.sub(pattern, lambda match: f"`{match[1]}`" if match[1] else match[0], text))
+
+
+def list_item(parameter: Parameter) -> str:
+    head = [f"**`{parameter.name}`**"] * bool(parameter.name) + [type_line(parameter.type)]
+    lines = [": ".join(filter(None, head)), prose(parameter.desc)]
+    return "- " + indented(
+        ("\n\n" if lines[1].startswith(("- ", "```")) else "<br>\n").join(filter(None, lines))
+    )
+
+
+def docstring(thing: object, heading: str, call: str = "") -> list[str]:
+    """The blocks of one docstring. `heading` is the pattern of a section's title."""
+    doc = sections(thing)
+    blocks = [prose(doc["Summary"]), call and fenced(call), prose(doc["Extended Summary"])]
+    for title in ("Parameters", "Other Parameters", "Attributes", "Returns", "Yields", "Raises"):
+        if doc[title]:
+            blocks += [heading.format(title), "\n\n".join(map(list_item, doc[title]))]
+    for title in ("Warnings", "Notes", "References", "Examples"):
+        if doc[title]:
+            blocks += [heading.format(title), prose(doc[title])]
+    if doc["See Also"]:
+        blocks += [heading.format("See also"), "\n".join(map(related, doc["See Also"]))]
+    return [block for block in blocks if block]
+
+
+def related(item: tuple[list[tuple[str, str]], list[str]]) -> str:
+    names = ", ".join(as_code(name) for name, _ in item[0])
+    return f"- {names}: {inline(' '.join(item[1]))}".removesuffix(": ")
 
 
 def page(entry: Entry) -> str:
-    writer = Writer(own_names(entry))
     call = "" if entry.is_received else signature(entry.title.removeprefix("widgets."), entry.thing)
     if entry.title.startswith("widgets."):
         call = f"from cgp_lit.widgets import {entry.name}\n\n{call}"
-    summary, *rest = writer.docstring(entry.thing, "## {}", call) or [""]
+    summary, *rest = docstring(entry.thing, "## {}", call) or [""]
     where = f"Explained in the chapter {entry.chapter}. See also [all names](index.md)."
+    if entry.title.startswith("widgets."):
+        where = f"Try it in {entry.showcase}. Its code is in {entry.chapter}. See also [all names](index.md)."
     blocks = [f"# {entry.title}", summary, where, *rest]
     if entry.members or entry.bases:
         blocks.append("## Methods and properties")
-    blocks += [f"It has those of {writer.code(base.name)}." for base in entry.bases]
+    blocks += [f"It has those of {as_code(base.name)}." for base in entry.bases]
     for name, member in entry.members.items():
         call = "" if is_property(member) else signature(f"{entry.name}.{name}", member)
-        blocks += [f"### {name}", *writer.docstring(member, "**{}**", call)]
+        blocks += [f"### {name}", *docstring(member, "**{}**", call)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -284,7 +292,7 @@ def index() -> str:
     groups: dict[str, list[str]] = {subject: [] for subject in SUBJECTS.values()}
     for entry in entries().values():
         folder = entry.thing.__module__.split(".")[1]
-        summary = Writer(own_names(entry)).inline(" ".join(sections(entry.thing)["Summary"]))
+        summary = inline(" ".join(sections(entry.thing)["Summary"]))
         line = f"- [{entry.title}]({entry.file}): {summary}"
         groups.setdefault(SUBJECTS.get(folder, folder.capitalize()), []).append(line)
     blocks = [
