@@ -86,7 +86,8 @@ def test_each_control_works_from_the_keyboard(show, name):
     for number in range(show(name).locator("input, select").count()):
         widget = show(name)
         before, control = widget.evaluate(STATE), widget.locator("input, select").nth(number)
-        control.press("End" if before["controls"][number] == "0" else "Home")
+        is_menu = control.evaluate("control => control.matches('select')")
+        control.press("Home" if before["controls"][number] != "0" else "ArrowDown" if is_menu else "End")
         after = widget.evaluate(STATE)
         assert after["text"] != before["text"] and after["pictures"] != before["pictures"]
         for image in widget.locator("img").all():

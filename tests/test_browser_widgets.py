@@ -175,10 +175,12 @@ def test_fund_lab_tracks_the_fund_and_counts_its_blocks(lab):
 @pytest.mark.parametrize("name", widgets.__all__)
 def test_a_narrow_window_loses_no_text(lab, name):
     lab.open(f"{name}()")
+    lab.page.evaluate("jupyterapp.shell.collapseLeft()")  # the file browser alone would fill the window
     try:
         for width in (600, 360):
             lab.page.set_viewport_size({"width": width, "height": 1200})
-            lab.page.wait_for_function(f"document.querySelector('.jp-Notebook').clientWidth < {width}")
+            room = "document.querySelector('.jp-Notebook').clientWidth"
+            lab.page.wait_for_function(f"{room} > {width - 150} && {room} <= {width}")
             assert lab.widget.evaluate(LOST_TEXT) == []
     finally:
         lab.page.set_viewport_size({"width": 1400, "height": 1200})

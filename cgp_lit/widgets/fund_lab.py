@@ -227,6 +227,6 @@ class FundLab(Player):
     def frames(self) -> dict[str, list[Any]]:
         super().frames()
         chosen, warm_up = self["operator"], SCENARIOS[self["scenario"]].warm_up
-        early = [0, *(warm_up + later for later in (0, 15, 50, 100, 200, 300))]
+        early = [0, *(warm_up + later for later in (0, 25, 100, 200, 300))]
         generations = [*(generation for generation in early if generation < self.generation), self.generation]
         return {"operator": [chosen, "improved" if chosen == "sasc" else "sasc"], "generation": generations}
