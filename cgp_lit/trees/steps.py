@@ -117,7 +117,7 @@ def _standard_weight(tree: Array, point: int, other: Array, layout: Any, inner: 
     return float(1 - share + share * is_inner[point] / is_inner.mean())
 
 
-weighing(_standard_weight, _standard_weight)(subtree)
+_ = weighing(_standard_weight, _standard_weight)(subtree)
 
 # %% ../../nbs/trees/11_steps.ipynb #57a6ca42
 class Step(NamedTuple):
