@@ -4,15 +4,13 @@ import re
 
 import nbformat
 import pytest
-from book import ROOT, execute
+from book import ROOT, execute, is_transient
 
 CHAPTER = ROOT / "nbs/trees/08_sasc.ipynb"
 # The chapter's last exercise. The new δ is above ρ, which is the ceiling of the package's sampler.
 LAST_LINE = 'return float(father[point]["rho"])'
 EDITED_LINE = 'return father[point]["rho"] * father[point]["size"]'
-NUMBERS_IN_PICTURE = """
-[[text.get_text() for text in ax.texts if text.get_text()[:2] == "0."] for ax in picture.axes]
-"""
+NEW_DELTAS = "deltas = np.array([0.1 * 7, 0.001, 0.001, 0.001, 0.3 * 3, 0.001, 0.1])"
 
 
 def cell_with(notebook, text):
@@ -22,7 +20,7 @@ def cell_with(notebook, text):
 
 def shown(notebook, text, kind="text/plain"):
     "What the cell that contains `text` shows."
-    outputs = [output for output in cell_with(notebook, text).outputs if output.get("name") != "stderr"]
+    outputs = [output for output in cell_with(notebook, text).outputs if not is_transient(output)]
     return "".join(output.get("text") or output.get("data", {}).get(kind, "") for output in outputs)
 
 
@@ -36,7 +34,8 @@ def edited(tmp_path_factory):
     notebook, path = nbformat.read(CHAPTER, as_version=4), tmp_path_factory.mktemp("edited") / CHAPTER.name
     cell = cell_with(notebook, LAST_LINE)
     cell.source = cell.source.replace(LAST_LINE, EDITED_LINE)
-    notebook.cells.append(nbformat.v4.new_code_cell(NUMBERS_IN_PICTURE))
+    drawing = cell_with(notebook, "deltas, lambdas =").source.split("\n\n")[-1]
+    notebook.cells.append(nbformat.v4.new_code_cell(f"{NEW_DELTAS}\n{drawing}"))  # as it ought to look
     nbformat.write(notebook, path)
     return execute(path, carry_on=True, CGP_LIT_STILLS="1")
 
@@ -53,10 +52,10 @@ def test_the_checks_that_fail_say_what_they_checked(edited):
     ]
 
 
-def test_the_picture_shows_the_new_weights(edited):
-    assert shown(edited, "Father: δ", "image/png")
-    his, _ = re.findall(r"\[([^\[\]]+)\]", shown(edited, NUMBERS_IN_PICTURE))
-    assert sorted(map(float, re.findall(r"[\d.]+", his))) == [0.001] * 4 + [0.1, 0.7, 0.9]
+def test_the_picture_shows_the_new_weights(edited, stored):
+    picture = shown(edited, "deltas, lambdas =", "image/png")
+    assert picture and picture == shown(edited, NEW_DELTAS, "image/png")
+    assert picture.strip() != shown(stored, "deltas, lambdas =", "image/png").strip()
 
 
 def test_the_widget_shows_the_new_chance(edited, stored):
