@@ -185,6 +185,7 @@ class Widget(_Controlled):
     >>> race.wait()
     >>> len(race.study.runs)
     2
+    >>> race.stop()
     >>> race.close()
     """
 
