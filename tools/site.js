@@ -16,6 +16,7 @@ function namesFirst(query, results) {
   const width = element => element.getBoundingClientRect().width;
   const SMALLEST_MATHS = 0.7; // of the usual size; a formula that is still too wide scrolls
   const SENTENCE = 28; // characters in a table's cell, from which it counts as prose
+  const FEW_COLUMNS = 8; // a table with more, and no prose, scrolls instead of becoming cards
 
   /** Put an element in a box that scrolls sideways if it has to. */
   function box(element, tag) {
@@ -29,7 +30,8 @@ function namesFirst(query, results) {
   function canStack(table) {
     const [head, ...more] = table.tHead?.rows ?? [];
     const cells = all("tbody :is(th, td)", table);
-    if (!head || !cells.some(cell => cell.textContent.trim().length >= SENTENCE)) return false;
+    const hasProse = cells.some(cell => cell.textContent.trim().length >= SENTENCE);
+    if (!head || (head.cells.length > FEW_COLUMNS && !hasProse)) return false;
     if ([...table.rows].some(row => row.cells.length !== head.cells.length)) return false;
     for (const cell of cells) {
       const names = [head, ...more].map(row => row.cells[cell.cellIndex].textContent.trim());
