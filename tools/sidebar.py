@@ -79,7 +79,7 @@ def listed(section: Section, level: int) -> list[str]:
     blocks, items = [f"{'#' * level} {section.title}"], []
     for entry in section.entries:
         if isinstance(entry, Page) and entry.path != CONTENTS:
-            question = opening(read(entry.path))[1]
+            question = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", opening(read(entry.path))[1])  # less its links
             items.append(f"- [{entry.title}]({name_of(entry.path)}){f': {question}' * bool(question)}")
     blocks += ["\n".join(items)] * bool(items)
     for entry in section.entries:

@@ -70,7 +70,9 @@ class StagedPage:
         self.ids = iter(heading_ids(path)[1:])
         page = read(path)
         title, question, rest = opening(page)
-        header = yaml.safe_dump({"title": title} | ({"description": question} if question else {}))
+        header = yaml.safe_dump(
+            {"title": title} | ({"description": self.translated(question)} if question else {})
+        )
         blocks = [f"---\n{header}---", self.prose(rest)]
         for cell in page["cells"][1:]:
             if cell["cell_type"] == "code":
