@@ -50,7 +50,7 @@ print(json.dumps({
 @pytest.fixture(scope="module")
 def cells(tmp_path_factory):
     "The code cells after Run All, which carries on only past the cells that are tagged as checks."
-    notebook = nbformat.read(ROOT / "nbs/cgp/05_crossover.ipynb", as_version=4)
+    notebook = nbformat.read(ROOT / "nbs/cgp/04_crossover.ipynb", as_version=4)
     [definition] = [cell for cell in notebook.cells if "def blend(" in cell.source]
     assert PAPERS_SHARE in definition.source
     definition.source = definition.source.replace(PAPERS_SHARE, HALF_WAY)

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from book import ROOT, execute, is_transient
 
-CHAPTER = ROOT / "nbs/trees/08_sasc.ipynb"
+CHAPTER = ROOT / "nbs/trees/05_sasc.ipynb"
 # The chapter's last exercise. The new δ is above ρ, which is the ceiling of the package's sampler.
 LAST_LINE = 'return float(father[point]["rho"])'
 EDITED_LINE = 'return father[point]["rho"] * father[point]["size"]'

@@ -13,19 +13,23 @@ import pytest
 from book import ROOT, execute, rerun
 from chapters import name_of, notebooks, read
 from nbclient.exceptions import CellExecutionError
-from outputs import contradictions
+from outputs import contradictions, without_linear_algebra
 from PIL import Image, ImageDraw
 from tags import tag
+from threadpoolctl import threadpool_info
 
 from cgp_lit.support.settings import Settings, settings
 
 OBSTACLES = arithmetic.obstacles() + ["settings.ini has been changed"] * (
     settings(ROOT) != Settings(results=ROOT / "results")
 )
+SAME_BLAS = {pool["architecture"] for pool in threadpool_info() if pool["internal_api"] == "openblas"} == {
+    arithmetic.BLAS_ROUTINES
+}
 
 
 def check(path, exact):
-    stored, fresh = read(path), rerun(path)
+    stored, fresh = read(path) if SAME_BLAS else without_linear_algebra(read(path)), rerun(path)
     printed = [output.get("text", "") for cell in fresh.cells for output in cell.get("outputs", [])]
     assert [text for text in printed if "Warning:" in text] == []
     if found := contradictions(stored, fresh, exact):
@@ -45,18 +49,15 @@ def test_a_rerun_shows_what_is_stored(path):
 
 @pytest.mark.skipif(bool(arithmetic.obstacles()), reason="the arithmetic can not be pinned here")
 def test_the_libraries_keep_to_avx2():
-    script = """import numba, numpy, scipy.linalg, threadpoolctl
-print(numba.config.CPU_NAME, numpy._core._multiarray_umath.__cpu_features__["X86_V4"])
-print({pool["architecture"] for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "blas"})"""
+    script = """import numba, numpy
+print(numba.config.CPU_NAME, numpy._core._multiarray_umath.__cpu_features__["X86_V4"])"""
     done = subprocess.run(
         [sys.executable, "-W", "error", "-c", script], capture_output=True, encoding="utf-8"
     )
-    assert (done.stdout.split(), done.stderr) == (["x86-64-v3", "False", "{'Haswell'}"], "")
+    assert (done.stdout.split(), done.stderr) == (["x86-64-v3", "False"], "")
 
 
-@pytest.mark.parametrize(
-    "name", ["NUMBA_CPU_NAME", "OPENBLAS_CORETYPE", "NUMBA_BOUNDSCHECK", "CGP_LIT_REMAKE"]
-)
+@pytest.mark.parametrize("name", ["NUMBA_CPU_NAME", "NUMBA_BOUNDSCHECK", "CGP_LIT_REMAKE"])
 def test_a_setting_of_the_users_is_respected(name, monkeypatch):
     monkeypatch.setattr(arithmetic.os, "environ", {name: "1"})
     arithmetic.pin()
@@ -127,6 +128,16 @@ def test_rounding_and_paths_are_no_contradiction():
         contradictions(showing(), showing("0.25000000000000006", ink="#080808", where="/var/b2/run.json"))
         == {}
     )
+
+
+def test_other_blas_routines_excuse_only_what_follows_a_fit():
+    def printing(text):
+        shown = [nbformat.v4.new_output("stream", text=text)]
+        sources = "cl.evolve(problem, search)", "model = cl.SymbolicRegressor()", "model.program_"
+        return notebook_of(*(nbformat.v4.new_code_cell(source, outputs=shown) for source in sources))
+
+    assert list(contradictions(printing("1"), printing("2"))) == [0, 1, 2]
+    assert list(contradictions(without_linear_algebra(printing("1")), printing("2"))) == [0]
 
 
 def test_an_output_that_comes_or_goes_is_always_noticed():

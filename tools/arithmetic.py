@@ -1,8 +1,8 @@
 """The same arithmetic on every processor, so that a rerun can be held to the stored outputs.
 
 A seeded run depends on the order in which numbers are summed, and that depends on the width of the processor's
-vectors. Here numba, NumPy and OpenBLAS all keep to AVX2. Nothing here imports them, since they read these settings
-when they are first imported.
+vectors. Here numba and NumPy keep to AVX2. Nothing here imports them, since they read these settings when they are
+first imported. OpenBLAS is left to pick its own routines, since some machines need particular ones.
 """
 
 import os
@@ -17,14 +17,13 @@ PINNED = {
     "NUMBA_CPU_NAME": "x86-64-v3",
     "NUMBA_CPU_FEATURES": "",
     "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
-    "OPENBLAS_CORETYPE": "Haswell",
 }
 AVX2 = "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe"
 # Each of these asks for the machine as it is, or for other code.
 OVERRULING = "CGP_LIT_REMAKE", "NUMBA_BOUNDSCHECK", "NUMBA_DISABLE_JIT", "NPY_ENABLE_CPU_FEATURES"
 
 # What the stored outputs are made with. The C library computes exp, log and sin; uv.lock gives the libraries' versions.
-PYTHON, C_LIBRARY = "3.11", "glibc 2.36"
+PYTHON, C_LIBRARY, BLAS_ROUTINES = "3.11", "glibc 2.36", "Haswell"
 LIBRARIES = "ipython llvmlite matplotlib numba numpy pandas pillow scikit-learn scipy sympy"
 
 # What else a notebook's outputs could take from the machine.

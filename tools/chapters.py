@@ -29,7 +29,6 @@ def read(path: Path) -> dict:
     text = path.read_text(encoding="utf-8")
     if path.suffix == ".ipynb":
         return json.loads(text)
-    text = re.sub(r"\A---\ntitle: (.+)\ndescription: (.+)\n---", r"# \1\n\n> \2", text)  # front matter
     return {"cells": [{"cell_type": "markdown", "metadata": {}, "source": text.splitlines(keepends=True)}]}
 
 

@@ -1,15 +1,16 @@
 """Do a notebook's stored outputs agree with those of a rerun?"""
 
 import base64
+import copy
 import io
 import math
 import re
 from collections.abc import Iterator
 
 import numpy as np
-from chapters import source, tags_of
+from chapters import cells, source, tags_of
 from PIL import Image
-from tags import VARIES
+from tags import VARIES, set_tag
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 EMBEDDED_PICTURE = re.compile(r"data:image/(?:png|webp|jpeg|gif);base64,([\w+/=]+)")
@@ -23,10 +24,10 @@ INCIDENTAL = re.compile(
     """,
     re.VERBOSE,
 )
-SHADE, STRAY_PIXELS = (
-    32,
-    8,
-)  # pictures agree if few pixels differ by more than a shade: fewer than make up a digit
+# The regressor and the replicator fit by OpenBLAS, and their searches make much of its rounding.
+LINEAR_ALGEBRA = re.compile(r"SymbolicRegressor|replicate|\b(regressor|funds|cli)\.|[\"']fit |linalg|polyfit")
+# Pictures agree if few pixels differ by more than a shade: fewer than make up a digit.
+SHADE, STRAY_PIXELS = 32, 8
 
 
 def is_transient(output: dict) -> bool:
@@ -89,6 +90,16 @@ def contradiction(stored: dict, fresh: dict, exact: bool) -> str:
         if found := next(filter(None, differences(kind, before, after)), ""):
             return f"{kind}: {found}"
     return ""
+
+
+def without_linear_algebra(stored: dict) -> dict:
+    """The notebook, with every cell from the first that solves linear equations taken to vary."""
+    stored, has_begun = copy.deepcopy(stored), False
+    for cell in cells(stored, "code"):
+        has_begun |= bool(LINEAR_ALGEBRA.search(source(cell)))
+        if has_begun:
+            set_tag(cell, VARIES, True)
+    return stored
 
 
 def contradictions(stored: dict, fresh: dict, exact: bool = True) -> dict[int, str]:

@@ -33,7 +33,7 @@ from cgp_lit.widgets.menus import (
     search_for,
     uses_trees,
 )
-from .views import Png, as_panel, key, lines, table
+from .views import Png, as_panel, html_table, key, lines
 
 # %% ../../nbs/widgets/24_race_code.ipynb #aac236e3
 def rates_in(text: str) -> list[float]:
@@ -107,7 +107,7 @@ def _results(study: Study) -> str:
     summary = study.summary(as_text=True)
     shown = summary.drop(columns=["censored", "mean generations", "effort", "chance worse"], errors="ignore")
     rows = [["entrant", *shown.columns], *([arm, *cells] for arm, cells in shown.iterrows())]
-    return table(rows) + key(
+    return html_table(rows) + key(
         "Bands and brackets are 95% intervals. The verdict compares an entrant with the first one, "
         "and is unclear unless p is below 0.05."
     )
