@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['nodes_in_reach']
 
-# %% ../../nbs/cgp/01_genomes.ipynb #e27a39fb
+# %% ../../nbs/cgp/01_genomes.ipynb #47ecde10
 from typing import Any
 
 import numpy as np
