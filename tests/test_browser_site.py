@@ -167,12 +167,12 @@ def test_a_group_of_the_sidebar_opens_on_a_phone(page):
 @pytest.mark.parametrize("width", [LAPTOP, 1415, 1920])
 def test_110_columns_of_code_fit_on_a_line(page, width):
     page.set_viewport_size({"width": width - 15, "height": 800})  # less a scroll bar
-    page.goto((SITE / address(next(BOOK.entries[3].pages()).path)).as_uri())
+    page.goto((SITE / "evolution/01_selection.html").as_uri())
     lines = """(line, columns) => {
         line.textContent = "x".repeat(columns);
         return Math.round(line.offsetHeight / parseFloat(getComputedStyle(line).lineHeight));
     }"""
-    line = page.locator(".exported > div code > span").first
+    line = page.locator(".exported > div code > span:visible").first
     assert (line.evaluate(lines, 110), line.evaluate(lines, 130)) == (1, 2)
 
 

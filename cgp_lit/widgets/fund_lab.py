@@ -107,10 +107,11 @@ def stage(scenario: Scenario, generation: int) -> str:
 def _draw(self: "FundLab") -> None:
     now, tree, market, threshold = self.generation, self.tree, self.market, self["threshold"]
     errors = self.recording.evolution.log["best_cost"] / UNIT
+    error = "0 (an exact fit)" if brief(errors[now]) == "0" else f"{brief(errors[now])} × 10⁻⁶"
     points = sector_points(tree, market)
     held, marked = [*points], [sector for sector, point in points.items() if tree.rho[point] > threshold]
     text = lines(
-        f"Generation {now}, {stage(SCENARIOS[self['scenario']], now)}: the error is {brief(errors[now])} × 10⁻⁶.",
+        f"Generation {now}, {stage(SCENARIOS[self['scenario']], now)}: the error is {error}.",
         f"Sectors found: {len(held)} of {len(market.sectors)}. Building blocks, with ρ above {threshold:.3g}: "
         f"{len(tree.blocks(threshold))}. Sectors among them: {len(marked)}.",
     )
