@@ -11,7 +11,7 @@ import pytest
 import sympy
 
 import cgp_lit as cl
-from cgp_lit.evolution.scoring import bench_for
+from cgp_lit.evolution.scoring import workspace_for
 from cgp_lit.machine.kernels import kernel
 from cgp_lit.programs.primitives import GATES, PRIMITIVES, Primitive
 from cgp_lit.programs.program import Node, Program
@@ -111,7 +111,7 @@ def test_code_with_constants_is_scored_too():
     program = cl.parse("or(and(a, 1), and(b, 0))")
     problem = cl.Circuit(every_row(2), [0, 0, 1, 1], program.primitives, names=["a", "b"])
     assert problem.score(
-        program.code, 5, bench_for(problem, cl.CGP(5).representation(problem)).machine, problem.target
+        program.code, 5, workspace_for(problem, cl.CGP(5).representation(problem)).machine, problem.target
     ) == (0, True)
 
 
